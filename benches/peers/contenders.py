@@ -39,7 +39,7 @@ def c_means(
 ) -> Result:
     X = uniform(rows, columns)
 
-    def centres(iterations: int) -> Any:
+    def centers(iterations: int) -> Any:
         if name == "anfis":
             width = KERNEL_WIDTH if kernel else None
             model = library.FuzzyCMeans(
@@ -70,15 +70,15 @@ def c_means(
         10 if name == "anfis" else 1
     )
     start_counting_memory()
-    centres(2)
-    memory, seconds = peak_bytes(), slope(centres, 2, many)
-    before, after = centres(many - 1), centres(many)
+    centers(2)
+    memory, seconds = peak_bytes(), slope(centers, 2, many)
+    before, after = centers(many - 1), centers(many)
     assert name == "anfis" or not np.array_equal(before, after), "the last iteration did not run"
     if name == "fuzzy-c-means":
-        # It steps differently, so the two can agree only on where the centres come to rest,
+        # It steps differently, so the two can agree only on where the centers come to rest,
         # in few enough columns that they stay apart.
         X = X[:500, :2]
-        before = after = centres(1000)
+        before = after = centers(1000)
     # One iteration of ours should lead from the first to the second.
     return {"seconds": seconds, "bytes": memory, "result": [before.tolist(), after.tolist()]}
 
@@ -124,8 +124,8 @@ def subtractive(
         "tiled NumPy": lambda: tiled_subtractive(X, 0.5),
     }
     start_counting_memory()
-    seconds, centres = least(runs[name])
-    return {"seconds": seconds, "bytes": peak_bytes(), "result": centres.tolist()}
+    seconds, centers = least(runs[name])
+    return {"seconds": seconds, "bytes": peak_bytes(), "result": centers.tolist()}
 
 
 def hybrid(
@@ -218,8 +218,8 @@ def ferrifuzz_system(library: Any, names: list[str], sets: Array, lines: Array) 
     )
     for name, own in zip(names, sets, strict=True):
         variable = library.Variable(name, 0, 1)
-        for place, (width, centre) in enumerate(own):
-            variable[f"s{place}"] = library.mf.gaussian(centre, width)
+        for place, (width, center) in enumerate(own):
+            variable[f"s{place}"] = library.mf.gaussian(center, width)
         system.add_input(variable)
     for rule in range(len(lines)):
         output[f"r{rule}"] = library.mf.singleton(0)

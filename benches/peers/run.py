@@ -51,12 +51,12 @@ def c_means(arena: Arena, _: argparse.Namespace) -> None:
 
 
 def subtractive(arena: Arena, options: argparse.Namespace) -> None:
-    def same_centres(rows: int, ours: Result, peer: Result, goal: float | None) -> None:
+    def same_centers(rows: int, ours: Result, peer: Result, goal: float | None) -> None:
         np.testing.assert_allclose(ours["result"], peer["result"], atol=1e-12, err_msg=peer["name"])
         arena.row(f"subtractive, {rows:,} × 8", ours, peer, goal)
 
     for rows, name, goal in [(8000, "fuzzytool", 500), (20_000, "tiled NumPy", 3)]:
-        same_centres(
+        same_centers(
             rows,
             arena.run("subtractive", "anfis", rows=rows),
             arena.run("subtractive", name, rows=rows),
@@ -64,7 +64,7 @@ def subtractive(arena: Arena, options: argparse.Namespace) -> None:
         )
     rows = 1_000_000 if options.long else 200_000
     ours, all_pairs = (arena.run("subtractive", "anfis", rows=rows, all_pairs=it) for it in (False, True))
-    same_centres(rows, ours, {**all_pairs, "name": "our own all pairs"}, 10 if options.long else None)
+    same_centers(rows, ours, {**all_pairs, "name": "our own all pairs"}, 10 if options.long else None)
 
 
 def training(arena: Arena, options: argparse.Namespace) -> None:

@@ -21,8 +21,8 @@ def uniform(rows: int, columns: int) -> Array:
 def blobs(rows: int, columns: int) -> Array:
     random = np.random.default_rng(0)
     points = random.normal(scale=0.05, size=(rows, columns))
-    for first, centre in enumerate(random.random((10, columns))):
-        points[first::10] += centre
+    for first, center in enumerate(random.random((10, columns))):
+        points[first::10] += center
     return points
 
 

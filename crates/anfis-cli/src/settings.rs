@@ -53,7 +53,7 @@ const FINE: &[Flag] = &[
     (FIT, "improved", "", "Use improved fuzzy functions"),
     (FIT, "transforms", "A,B", "The transforms of the membership in fuzzy functions"),
     (FIT, "alpha-cut", "A", "Fuzzy functions ignore memberships below this"),
-    (FIT, "neighbours", "N", "Training rows that judge a new row in improved fuzzy functions"),
+    (FIT, "neighbors", "N", "Training rows that judge a new row in improved fuzzy functions"),
     (FIT | CLUSTER, "squash", "F", "Subtractive clustering's squash factor [default: 1.25]"),
     (FIT | CLUSTER, "accept", "F", "Its accept ratio [default: 0.5]"),
     (FIT | CLUSTER, "reject", "F", "Its reject ratio [default: 0.15]"),

@@ -12,10 +12,10 @@ fn main() -> anfis_cluster::Result<()> {
         .collect();
 
     let peaks = Subtractive::new().radius(0.4).kernel(Kernel::gaussian()).fit(&points)?;
-    println!("subtractive centres: {:.2?}", peaks.centers().to_rows());
+    println!("subtractive centers: {:.2?}", peaks.centers().to_rows());
 
     let clusters = choose_count(&FuzzyCMeans::new(2), &points.as_samples()?, None, &Silent)?.clusters;
-    println!("c-means centres:     {:.2?}", clusters.centers().to_rows());
+    println!("c-means centers:     {:.2?}", clusters.centers().to_rows());
     println!("memberships of (3, 3): {:.2?}", &clusters.memberships(&[[3.0, 3.0]])?[0]);
     println!("{:.3?}", Validity::of(&clusters, &points)?);
     Ok(())

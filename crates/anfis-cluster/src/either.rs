@@ -15,7 +15,7 @@ pub enum Clusters {
 }
 
 impl Clusters {
-    /// The centres, in the data's units.
+    /// The centers, in the data's units.
     pub fn centers(&self) -> &Matrix {
         match self {
             Self::Subtractive(clusters) => clusters.centers(),

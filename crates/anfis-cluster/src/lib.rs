@@ -8,7 +8,7 @@
 //! let peaks = Subtractive::new().radius(0.4).fit(&points)?;
 //! assert_eq!(peaks.centers().rows(), 2);
 //!
-//! // Refine the subtractive centres with kernel c-means.
+//! // Refine the subtractive centers with kernel c-means.
 //! let clusters = FuzzyCMeans::new(2).start(peaks.centers().clone()).kernel(Kernel::gaussian()).fit(&points)?;
 //! assert!(clusters.memberships(&[[0.0, 0.05]])?[0].iter().any(|&membership| membership > 0.99));
 //! # Ok::<(), anfis_cluster::Error>(())

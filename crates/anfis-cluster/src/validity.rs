@@ -11,10 +11,10 @@ pub struct Validity {
     pub partition_coefficient: f64,
     /// The mean of `−Σ u ln u`. Lower is crisper.
     pub partition_entropy: f64,
-    /// The objective per row over the smallest squared distance between centres. Lower is better.
-    /// There is none for one cluster or for coincident centres.
+    /// The objective per row over the smallest squared distance between centers. Lower is better.
+    /// There is none for one cluster or for coincident centers.
     pub xie_beni: Option<f64>,
-    /// `Σ uᵐ (d²(row, centre) − d²(centre, mean))`. Lower is better.
+    /// `Σ uᵐ (d²(row, center) − d²(center, mean))`. Lower is better.
     pub fukuyama_sugeno: f64,
 }
 
@@ -33,7 +33,7 @@ impl Validity {
             scaling.apply_to_summaries(&ColumnSummary::of(&data)).iter().map(|column| column.mean).collect();
         let from_mean: Vec<f64> = centers.iter().map(|center| distance.between(center, &mean)).collect();
 
-        let sums = clusters.summarise(&data, None, vec![0.0; 4], |sums, _, present, assignment| {
+        let sums = clusters.summarize(&data, None, vec![0.0; 4], |sums, _, present, assignment| {
             vectorized!(simd => {
                 let [mut squares, mut entropy, mut separation] = [Lanes::splat(simd, 0.0); 3];
                 for ((membership, weight), &from_mean) in assignment.memberships.iter().zip(&assignment.weights).zip(&from_mean) {

@@ -1,4 +1,4 @@
-//! What every anfis crate stands on: checked samples, scaling, splits, vector maths, parallel passes
+//! What every anfis crate stands on: checked samples, scaling, splits, vector math, parallel passes
 //! that give the same bits on any thread count, and progress reporting.
 
 pub mod check;

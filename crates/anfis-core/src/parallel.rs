@@ -80,23 +80,23 @@ impl Pass {
         index * self.items / self.blocks..(index + 1) * self.items / self.blocks
     }
 
-    /// Summarises each block and merges the summaries in order.
-    pub fn fold<T: Merge>(self, summarise: impl Fn(Range<usize>) -> T + Sync) -> T {
-        self.fold_blocks(0..self.blocks, &summarise)
+    /// Summarizes each block and merges the summaries in order.
+    pub fn fold<T: Merge>(self, summarize: impl Fn(Range<usize>) -> T + Sync) -> T {
+        self.fold_blocks(0..self.blocks, &summarize)
     }
 
     fn fold_blocks<T: Merge>(
         self,
         blocks: Range<usize>,
-        summarise: &(dyn Fn(Range<usize>) -> T + Sync),
+        summarize: &(dyn Fn(Range<usize>) -> T + Sync),
     ) -> T {
         if blocks.len() == 1 {
-            return summarise(self.block(blocks.start));
+            return summarize(self.block(blocks.start));
         }
         let middle = blocks.start + blocks.len() / 2;
         let (mut left, right) = rayon::join(
-            || self.fold_blocks(blocks.start..middle, summarise),
-            || self.fold_blocks(middle..blocks.end, summarise),
+            || self.fold_blocks(blocks.start..middle, summarize),
+            || self.fold_blocks(middle..blocks.end, summarize),
         );
         left.merge(right);
         left

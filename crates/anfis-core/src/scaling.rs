@@ -36,7 +36,7 @@ impl Merge for Moments {
 }
 
 impl ColumnSummary {
-    /// Summarises every column of data that has at least one row.
+    /// Summarizes every column of data that has at least one row.
     pub fn of(data: &Samples) -> Vec<Self> {
         Self::weighted(data, None)
     }
@@ -61,12 +61,12 @@ impl ColumnSummary {
             }
             (moments, total)
         });
-        let summarise = |(moments, first): (&Moments, &f64)| {
+        let summarize = |(moments, first): (&Moments, &f64)| {
             let shift = moments.sum / total;
             let deviation = (moments.squares / total - shift * shift).max(0.0).sqrt();
             Self { min: moments.min, max: moments.max, mean: first + shift, deviation }
         };
-        moments.iter().zip(origin).map(summarise).collect()
+        moments.iter().zip(origin).map(summarize).collect()
     }
 
     /// Whether the values differ by no more than rounding.

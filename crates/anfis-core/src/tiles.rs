@@ -1,5 +1,5 @@
 //! Rows regrouped for vector code: [`TILE`] rows at a time, column by column, so that lanes are
-//! rows and any number of columns vectorises.
+//! rows and any number of columns vectorizes.
 
 use crate::parallel::Pass;
 use crate::simd::{Column, TILE};

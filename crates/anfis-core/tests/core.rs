@@ -1,4 +1,4 @@
-//! Samples, scaling, splits, passes and vector maths.
+//! Samples, scaling, splits, passes and vector math.
 
 use anfis_core::parallel::Pass;
 use anfis_core::simd::{Column, Real, TILE};

@@ -1,4 +1,4 @@
-//! Memberships of one tile of rows, from their distances to the centres.
+//! Memberships of one tile of rows, from their distances to the centers.
 
 use anfis_core::simd::{Column, Lanes, Real, Simd};
 use anfis_core::{Result, check, vectorized};
@@ -43,7 +43,7 @@ impl Assignment {
         vectorized!(simd => self.share(simd, row_weights));
     }
 
-    /// Works with the ratios `nearest / dᵢ²`, which cannot overflow and give a row on a centre
+    /// Works with the ratios `nearest / dᵢ²`, which cannot overflow and give a row on a center
     /// wholly to it. Then `uᵐ = u · ratio / total^(m−1)`, which saves a second power per cluster.
     #[inline(always)]
     fn share<S: Simd>(&mut self, simd: S, row_weights: &Column) {

@@ -39,7 +39,7 @@ impl TryFrom<Parts> for FuzzyClusters {
 }
 
 impl FuzzyClusters {
-    /// The centres, in the data's units.
+    /// The centers, in the data's units.
     pub fn centers(&self) -> &Matrix {
         &self.0.centers
     }
@@ -49,12 +49,12 @@ impl FuzzyClusters {
         self.0.fuzzifier
     }
 
-    /// `Σ uᵐ d²` at these centres, in scaled units.
+    /// `Σ uᵐ d²` at these centers, in scaled units.
     pub fn objective(&self) -> f64 {
         self.0.objective
     }
 
-    /// How many times the centres moved.
+    /// How many times the centers moved.
     pub fn iterations(&self) -> usize {
         self.0.iterations
     }
@@ -106,12 +106,12 @@ impl FuzzyClusters {
         self.distance().nearest(&data.as_samples()?, self.scaling(), self.centers())
     }
 
-    /// Summarises the memberships of `data` without storing them. `add` gets a summary that began
+    /// Summarizes the memberships of `data` without storing them. `add` gets a summary that began
     /// as `empty`, a tile of scaled rows, their weights, and their assignment.
     ///
     /// # Errors
     /// If the rows have another width than the fitted data, or a weight is negative.
-    pub fn summarise<T: Merge + Clone + Sync>(
+    pub fn summarize<T: Merge + Clone + Sync>(
         &self,
         data: &Samples,
         weights: Option<&[f64]>,

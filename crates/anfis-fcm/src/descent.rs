@@ -1,4 +1,4 @@
-//! The iteration: one pass gives the objective and the pull on the centres, then the centres move.
+//! The iteration: one pass gives the objective and the pull on the centers, then the centers move.
 
 use anfis_core::simd::{Column, RunningSum};
 use anfis_core::{Observer, Result, Stop, Tiles, vectorized};
@@ -6,9 +6,9 @@ use anfis_kernel::{Distance, Pull, PullSums};
 
 use crate::Assignment;
 
-/// Centres closer than a tenth of a cluster's radius count as one. This is its square.
+/// Centers closer than a tenth of a cluster's radius count as one. This is its square.
 const COINCIDENT: f64 = 0.01;
-/// Centres often draw together at first and then part, so collapse is not judged sooner.
+/// Centers often draw together at first and then part, so collapse is not judged sooner.
 const ITERATIONS_BETWEEN_COLLAPSE_CHECKS: usize = 25;
 const MAX_HALVINGS: usize = 30;
 
@@ -18,7 +18,7 @@ pub(crate) struct Descent<'a> {
     pub tiles: &'a Tiles,
     pub fuzzifier: f64,
     pub max_iterations: usize,
-    /// The move, in the data's units, below which the centres have converged.
+    /// The move, in the data's units, below which the centers have converged.
     pub tolerance: f64,
     /// For learning kernel weights: the scatter of the whole data under each kernel.
     pub total_scatter: Option<&'a [f64]>,
@@ -69,7 +69,7 @@ impl Descent<'_> {
         Ok(Run { collapsed: collapsed(&centers, &distance), centers, distance, objective, iterations, stop })
     }
 
-    /// The objective with the best memberships for these centres, and the pull on them.
+    /// The objective with the best memberships for these centers, and the pull on them.
     pub fn evaluate(&self, centers: &[f64], distance: &Distance) -> (f64, Pull) {
         self.pass(centers, distance).fold(|indices| {
             let mut assignment = Assignment::new(centers.len() / self.tiles.width(), self.fuzzifier);
@@ -102,7 +102,7 @@ impl Descent<'_> {
         tile
     }
 
-    /// Whether two centres are as good as one, for the size of their clusters.
+    /// Whether two centers are as good as one, for the size of their clusters.
     fn collapsed(&self, centers: &[f64], distance: &Distance) -> bool {
         let width = self.tiles.width();
         let clusters = centers.len() / width;
@@ -126,7 +126,7 @@ impl Descent<'_> {
     }
 }
 
-/// Minimises `Σ wₖ² βₖ` over shares w that sum to 1 (Huang, Chuang and Chen 2012), so `wₖ ∝ 1/βₖ`.
+/// Minimizes `Σ wₖ² βₖ` over shares w that sum to 1 (Huang, Chuang and Chen 2012), so `wₖ ∝ 1/βₖ`.
 /// βₖ is the scatter that the clusters leave under kernel k, as a share of the data's total under
 /// it; without that division, the kernel with the smallest numbers would always win.
 pub(crate) fn kernel_weights(scatter: &[f64], totals: &[f64]) -> Vec<f64> {

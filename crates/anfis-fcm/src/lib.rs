@@ -1,6 +1,6 @@
 //! Fuzzy c-means (Bezdek), its kernel form (Zhang and Chen), and multiple-kernel c-means.
 //!
-//! All minimise `Σᵢ Σⱼ uᵢⱼᵐ dᵢⱼ²` over memberships u and centres; they differ only in the distance.
+//! All minimize `Σᵢ Σⱼ uᵢⱼᵐ dᵢⱼ²` over memberships u and centers; they differ only in the distance.
 //!
 //! ```
 //! use anfis_fcm::FuzzyCMeans;

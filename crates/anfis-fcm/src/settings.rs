@@ -11,7 +11,7 @@ use crate::{FuzzyClusters, spread_rows};
 /// The most clusters that c-means will look for.
 pub const MAX_CLUSTERS: usize = 10_000;
 
-/// Tried in turn until the centres stay apart. Each makes `1/(m−1)` whole, which is the fast case.
+/// Tried in turn until the centers stay apart. Each makes `1/(m−1)` whole, which is the fast case.
 const LOWER_FUZZIFIERS: [f64; 5] = [1.5, 1.25, 1.125, 1.0625, 1.03125];
 
 /// Settings of fuzzy c-means.
@@ -49,12 +49,12 @@ impl FuzzyCMeans {
         Self { clusters, start: None, ..self }
     }
 
-    /// Starts from these centres, in the data's units, and looks for as many clusters.
+    /// Starts from these centers, in the data's units, and looks for as many clusters.
     pub fn start(self, centers: Matrix) -> Self {
         Self { clusters: centers.rows(), start: Some(centers), ..self }
     }
 
-    /// The exponent m, above 1; higher is fuzzier. The default is 2, unless centres then coincide,
+    /// The exponent m, above 1; higher is fuzzier. The default is 2, unless centers then coincide,
     /// as they do in many dimensions: then m − 1 is halved until they stay apart.
     pub fn fuzzifier(self, fuzzifier: f64) -> Self {
         Self { fuzzifier, lower_on_collapse: false, ..self }
@@ -76,12 +76,12 @@ impl FuzzyCMeans {
         Self { scale, ..self }
     }
 
-    /// The most times the centres move. Default 300.
+    /// The most times the centers move. Default 300.
     pub fn max_iterations(self, max_iterations: usize) -> Self {
         Self { max_iterations, ..self }
     }
 
-    /// Stops once every centre moves less than this share of the data's spread. Default 1e-5; at 0,
+    /// Stops once every center moves less than this share of the data's spread. Default 1e-5; at 0,
     /// every iteration runs.
     pub fn tolerance(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
@@ -197,7 +197,7 @@ impl FuzzyCMeans {
         check_fuzzifier(self.fuzzifier)?;
         check::non_negative("tolerance", self.tolerance)?;
         if let Some(start) = &self.start {
-            check::count("columns in the starting centres", data.columns(), start.columns())?;
+            check::count("columns in the starting centers", data.columns(), start.columns())?;
         }
         data.require_rows()
     }

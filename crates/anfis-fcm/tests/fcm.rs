@@ -6,7 +6,7 @@ use anfis_kernel::Kernel;
 use anfis_testkit::{blobs, largest_gap, same_partition, squared_distance, uniform};
 use approx::assert_relative_eq;
 
-/// One update of the centres, plain or with a Gaussian kernel of the given width.
+/// One update of the centers, plain or with a Gaussian kernel of the given width.
 fn naive_step(data: &Matrix, centers: &Matrix, m: f64, width: Option<f64>) -> Matrix {
     let kernel = |row: &[f64], center: &[f64]| {
         width.map(|width| (-squared_distance(row, center) / (width * width)).exp())
@@ -54,7 +54,7 @@ fn updates_match_the_naive_ones_for_any_fuzzifier() {
 }
 
 #[test]
-fn rows_on_a_centre_belong_wholly_to_it() {
+fn rows_on_a_center_belong_wholly_to_it() {
     for m in [2.0, 1.7, 4.5] {
         let clusters = FuzzyCMeans::new(2).fuzzifier(m).fit(&[0.0, 0.0, 1.0, 1.0]).unwrap();
         let mut centers = clusters.centers().values().to_vec();
@@ -65,7 +65,7 @@ fn rows_on_a_centre_belong_wholly_to_it() {
 }
 
 #[test]
-fn coincident_centres_share_equally() {
+fn coincident_centers_share_equally() {
     let start = Matrix::new(vec![0.0, 0.0, 1.0], 1).unwrap();
     let clusters =
         FuzzyCMeans::new(3).start(start).fuzzifier(2.0).max_iterations(0).fit(&[0.0, 1.0, 2.0]).unwrap();
@@ -141,7 +141,7 @@ fn the_objective_never_rises_under_any_kernel() {
 }
 
 #[test]
-fn learned_weights_favour_the_kernel_that_shows_the_clusters() {
+fn learned_weights_favor_the_kernel_that_shows_the_clusters() {
     let data = blobs(300, 2, 3, 0.03, 11);
     let kernels = vec![Kernel::gaussian_with_width(0.001), Kernel::gaussian_with_width(0.5)];
     let clusters = FuzzyCMeans::new(3).kernel(Kernel::Multiple(kernels)).fit(&data).unwrap();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::Transform;
 use crate::improved::update_with_errors;
 use crate::local::Form;
-use crate::neighbours::Neighbours;
+use crate::neighbors::Neighbors;
 
 /// Clusters, each with its regression.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,7 +21,8 @@ pub(crate) struct Parts {
     pub form: Form,
     pub scaling: Scaling,
     pub centers: Matrix,
-    pub neighbours: Option<Neighbours>,
+    #[serde(rename = "neighbours")]
+    pub neighbors: Option<Neighbors>,
     pub functions: Vec<Matrix>,
 }
 
@@ -29,7 +30,7 @@ impl TryFrom<Parts> for FittedFunctions {
     type Error = Error;
 
     fn try_from(parts: Parts) -> Result<Self> {
-        let Parts { form, scaling, centers, neighbours, functions } = &parts;
+        let Parts { form, scaling, centers, neighbors, functions } = &parts;
         anfis_fcm::check_fuzzifier(form.fuzzifier)?;
         centers.require_columns(scaling.columns())?;
         check::count("functions (one per cluster)", centers.rows(), functions.len())?;
@@ -37,7 +38,7 @@ impl TryFrom<Parts> for FittedFunctions {
             function.require_columns(form.transforms.len() + centers.columns() + 1)?;
             check::count("outputs in every function", functions[0].rows(), function.rows())?;
         }
-        if let Some(Neighbours { count, rows, errors }) = neighbours {
+        if let Some(Neighbors { count, rows, errors }) = neighbors {
             rows.require_columns(centers.columns())?;
             errors.require_columns(centers.rows())?;
             ensure!(
@@ -53,7 +54,7 @@ impl TryFrom<Parts> for FittedFunctions {
 
 impl Parts {
     /// Maps each tile and its memberships to `width` columns. A column after the inputs, if there
-    /// is one, holds each row's place among the neighbours.
+    /// is one, holds each row's place among the neighbors.
     fn map<F: FnMut(&[Column], &[Column], &mut [Column])>(
         &self,
         rows: &Samples,
@@ -62,7 +63,7 @@ impl Parts {
     ) -> Matrix {
         let (count, inputs, centers) =
             (self.centers.rows(), self.centers.columns(), &self.scaling.apply(&self.centers));
-        let kept = self.neighbours.as_ref().map_or(0, |neighbours| neighbours.rows.rows());
+        let kept = self.neighbors.as_ref().map_or(0, |neighbors| neighbors.rows.rows());
         map_rows(rows, width, (count + kept) * (2 * inputs + 20) + count * width * (inputs + 40), || {
             let (mut assignment, distance) =
                 (Assignment::new(count, self.form.fuzzifier), Distance::euclidean(inputs));
@@ -72,8 +73,8 @@ impl Parts {
                 scaled.copy_from_slice(&tile[..inputs]);
                 self.scaling.apply_to_tiles(&mut scaled);
                 distance.measure(&scaled, centers.values(), &mut assignment.distances);
-                if let Some(neighbours) = &self.neighbours {
-                    neighbours.estimate(
+                if let Some(neighbors) = &self.neighbors {
+                    neighbors.estimate(
                         &scaled,
                         tile.get(inputs).unwrap_or(&Column([-1.0; TILE])),
                         &mut errors,
@@ -95,7 +96,7 @@ impl Parts {
 }
 
 impl FittedFunctions {
-    /// The centres, in the inputs' units.
+    /// The centers, in the inputs' units.
     pub fn centers(&self) -> &Matrix {
         &self.0.centers
     }

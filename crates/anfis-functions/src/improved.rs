@@ -1,6 +1,6 @@
 //! Improved fuzzy clustering: c-means in which a cluster's error on a row adds to its distance.
 //!
-//! It minimises `Σ uᵐ (d² + E)`, where `E = (y − g(τ(u)))²` and each cluster's interim function g is
+//! It minimizes `Σ uᵐ (d² + E)`, where `E = (y − g(τ(u)))²` and each cluster's interim function g is
 //! a regression on the transformed memberships alone.
 
 use anfis_core::simd::{Column, Lanes, Real, TILE};
@@ -17,11 +17,11 @@ const ITERATIONS: usize = 15;
 /// The outcome of improved fuzzy clustering.
 #[derive(Clone, Debug)]
 pub struct ImprovedClusters {
-    /// The centres, in the inputs' units.
+    /// The centers, in the inputs' units.
     pub centers: Matrix,
     /// Each row's membership in each cluster.
     pub memberships: Matrix,
-    /// Each row's squared error under each cluster's interim function, on standardised targets.
+    /// Each row's squared error under each cluster's interim function, on standardized targets.
     pub errors: Matrix,
     /// `Σ uᵐ (d² + E)`.
     pub objective: f64,

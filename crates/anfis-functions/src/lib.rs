@@ -6,7 +6,7 @@
 mod fitted;
 mod improved;
 mod local;
-mod neighbours;
+mod neighbors;
 mod settings;
 
 pub use fitted::FittedFunctions;

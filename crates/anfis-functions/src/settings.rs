@@ -6,15 +6,15 @@ use anfis_train::Examples;
 
 use crate::fitted::Parts;
 use crate::local::Form;
-use crate::neighbours::Neighbours;
+use crate::neighbors::Neighbors;
 use crate::{FittedFunctions, ImprovedClusters, Transform, improved};
 
-/// The improved form clusters, and keeps as neighbours, a sample of at most this many rows.
+/// The improved form clusters, and keeps as neighbors, a sample of at most this many rows.
 const KEPT_ROWS: usize = 2048;
-/// Without a given fuzzifier, this one is used unless the centres collapse under it.
+/// Without a given fuzzifier, this one is used unless the centers collapse under it.
 const USUAL_FUZZIFIER: f64 = 1.6;
 
-/// Settings of fuzzy functions. Clustering is on the standardised inputs.
+/// Settings of fuzzy functions. Clustering is on the standardized inputs.
 #[derive(Clone, Debug)]
 pub struct FuzzyFunctions {
     clusters: Option<usize>,
@@ -22,7 +22,7 @@ pub struct FuzzyFunctions {
     transforms: Vec<Transform>,
     alpha_cut: f64,
     improved: bool,
-    neighbours: usize,
+    neighbors: usize,
     seed: u64,
 }
 
@@ -34,7 +34,7 @@ impl Default for FuzzyFunctions {
             transforms: vec![Transform::Identity, Transform::Square, Transform::Logit],
             alpha_cut: 0.0,
             improved: false,
-            neighbours: 10,
+            neighbors: 10,
             seed: 0,
         }
     }
@@ -51,7 +51,7 @@ impl FuzzyFunctions {
         Self { clusters: Some(clusters), ..self }
     }
 
-    /// The exponent m. The default is 1.6, or lower where c-means needs it to keep centres apart.
+    /// The exponent m. The default is 1.6, or lower where c-means needs it to keep centers apart.
     pub fn fuzzifier(self, fuzzifier: f64) -> Self {
         Self { fuzzifier: Some(fuzzifier), ..self }
     }
@@ -73,8 +73,8 @@ impl FuzzyFunctions {
     }
 
     /// How many training rows estimate a new row's errors in the improved form. Default 10.
-    pub fn neighbours(self, neighbours: usize) -> Self {
-        Self { neighbours, ..self }
+    pub fn neighbors(self, neighbors: usize) -> Self {
+        Self { neighbors, ..self }
     }
 
     /// Seeds the clustering. Default 0.
@@ -108,14 +108,14 @@ impl FuzzyFunctions {
     pub fn fit(&self, examples: &Examples, observer: &dyn Observer) -> Result<FittedFunctions> {
         let (start, form) = self.c_means(examples, observer)?;
         let (scaling, centers) = (start.scaling().clone(), start.centers().clone());
-        let mut parts = Parts { form, scaling, centers, neighbours: None, functions: Vec::new() };
+        let mut parts = Parts { form, scaling, centers, neighbors: None, functions: Vec::new() };
         let memberships = if self.improved && examples.rows() > 1 {
             let rows = random::sample(examples.rows(), KEPT_ROWS, &mut random::seeded(self.seed));
             let kept = examples.select(&rows)?;
             let ImprovedClusters { centers, errors, .. } =
                 improved::cluster(&start, &parts.form, &kept, observer)?;
-            let count = self.neighbours.min(rows.len() - 1);
-            parts.neighbours = Some(Neighbours { count, rows: parts.scaling.apply(kept.inputs()), errors });
+            let count = self.neighbors.min(rows.len() - 1);
+            parts.neighbors = Some(Neighbors { count, rows: parts.scaling.apply(kept.inputs()), errors });
             parts.centers = centers;
             // Training rows get their memberships as new rows will, so that the target does not leak.
             let mut places = vec![-1.0; examples.rows()];
@@ -147,7 +147,7 @@ impl FuzzyFunctions {
             (0.0..1.0).contains(&self.alpha_cut),
             "at least 0 and below 1",
         )?;
-        check::at_least("neighbours", self.neighbours, 1)?;
+        check::at_least("neighbors", self.neighbors, 1)?;
         let settings = FuzzyCMeans::new(self.clusters.unwrap_or(1))
             .scale(Scale::Standard)
             .tolerance(1e-3)

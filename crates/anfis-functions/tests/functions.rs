@@ -55,7 +55,7 @@ fn improved_memberships_follow_distance_plus_error() {
 #[test]
 fn the_improved_form_cannot_learn_pure_noise() {
     let (inputs, y) = (uniform(600, 3, 1), normal(600, 1, 2));
-    let settings = FuzzyFunctions::new().clusters(4).improved(true).neighbours(1);
+    let settings = FuzzyFunctions::new().clusters(4).improved(true).neighbors(1);
     let model = settings.fit(&Examples::new(&inputs, &y).unwrap(), &Silent).unwrap();
     let predicted = model.predict(&uniform(600, 3, 3)).unwrap();
     assert!(rmse(predicted.values(), &[0.0; 600]) < 0.25);

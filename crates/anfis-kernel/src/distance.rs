@@ -115,7 +115,7 @@ impl Distance {
         })
     }
 
-    /// The nearest centre to each row, the first on a tie, once both are scaled.
+    /// The nearest center to each row, the first on a tie, once both are scaled.
     ///
     /// # Errors
     /// If the rows have the wrong width.

@@ -38,8 +38,8 @@ pub enum Kernel {
         /// At least 0.
         offset: f64,
     },
-    /// The inner product of normalised score vectors under a diagonal Gaussian fitted to the data:
-    /// `Σ z(a) z(b) + (z(a)² − 1)(z(b)² − 1)/2`, with z the standardised value.
+    /// The inner product of normalized score vectors under a diagonal Gaussian fitted to the data:
+    /// `Σ z(a) z(b) + (z(a)² − 1)(z(b)² − 1)/2`, with z the standardized value.
     Fisher,
     /// A sum of kernels with fixed, positive weights.
     Sum(Vec<(f64, Kernel)>),

@@ -1,7 +1,7 @@
 //! Kernel functions, and the squared distance `K(a,a) − 2K(a,b) + K(b,b)` that each induces.
 //!
 //! A [`Kernel`] is a setting. Fitting it to data gives a [`Distance`], which measures tiles of rows
-//! against points and tells a clustering which way to move its centres.
+//! against points and tells a clustering which way to move its centers.
 
 mod distance;
 mod kernel;

@@ -1,4 +1,4 @@
-//! One kernel of a sum: its distance, and the derivatives that move a centre.
+//! One kernel of a sum: its distance, and the derivatives that move a center.
 
 use std::sync::Arc;
 

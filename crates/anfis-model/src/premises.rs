@@ -1,6 +1,6 @@
 //! The "if" parts: from inputs to each rule's share of the answer.
 //!
-//! Products of unshared Gaussians are fused into one exponent per rule and normalised in the log
+//! Products of unshared Gaussians are fused into one exponent per rule and normalized in the log
 //! domain. Any other system evaluates each set once and joins the degrees; the rare row on which
 //! every rule underflows or is silent is then redone alone, in the log domain.
 
@@ -122,7 +122,7 @@ pub enum Coverage {
 pub struct Firing {
     /// Each set's degree. Fused Gaussians leave these at zero.
     pub degrees: Vec<Column>,
-    /// Each rule's strength, normalised unless the output is a weighted sum.
+    /// Each rule's strength, normalized unless the output is a weighted sum.
     pub shares: Vec<Column>,
     /// 1 where the answer is the middle of the range, and 0 elsewhere.
     pub(crate) silent: Option<Column>,
@@ -227,7 +227,7 @@ impl Premises {
 
     /// Whether the shares of a row add up to 1.
     #[inline]
-    pub fn normalises(&self) -> bool {
+    pub fn normalizes(&self) -> bool {
         self.logic.combine != Combine::WeightedSum
     }
 
@@ -295,7 +295,7 @@ impl Premises {
         softmax(simd, shares);
     }
 
-    /// Returns the total strengths if any is too faint to normalise by.
+    /// Returns the total strengths if any is too faint to normalize by.
     #[inline(always)]
     fn fire_sets<S: Simd>(&self, simd: S, tile: &[Column], firing: &mut Firing) -> Option<Column> {
         for (set, degree) in self.sets.iter().zip(&mut firing.degrees) {
@@ -312,7 +312,7 @@ impl Premises {
             total += strength;
             *share = strength.store();
         }
-        if !self.normalises() {
+        if !self.normalizes() {
             return None;
         }
         let per_total = total.at_least(FAINT).recip();
@@ -354,7 +354,7 @@ impl Premises {
     ) -> Coverage {
         let logs = || self.rules.iter().map(|rule| self.log_strength(rule, &x));
         let highest = logs().fold(f64::NEG_INFINITY, f64::max);
-        if !self.normalises() {
+        if !self.normalizes() {
             logs().enumerate().for_each(|(rule, log)| each(rule, log.exp()));
             return Coverage::Covered;
         }

@@ -14,7 +14,7 @@ const CACHED_SETS: usize = 64;
 pub(crate) struct RuleTile {
     /// Minus the logarithm of each weight. Unused lanes are infinitely far away.
     penalties: Column,
-    /// The centres and scales on each input. A scale of 0 means "any".
+    /// The centers and scales on each input. A scale of 0 means "any".
     factors: Vec<[Column; 2]>,
     /// For each output, the slopes and then the constant.
     coefficients: Vec<Column>,
@@ -94,7 +94,7 @@ impl Network {
             total += strength;
             include(outputs, at, strength);
         }
-        if !premises.normalises() {
+        if !premises.normalizes() {
             return;
         }
         if total >= FAINT {

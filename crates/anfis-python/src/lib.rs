@@ -1,4 +1,4 @@
-//! The native half of `anfis_rs`. It converts values and runs jobs; all modelling is in `anfis`.
+//! The native half of `anfis_rs`. It converts values and runs jobs; all modeling is in `anfis`.
 
 mod clusters;
 mod data;

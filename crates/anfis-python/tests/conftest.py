@@ -37,8 +37,8 @@ def waves():
 def shop(waves):
     """A frame with a category and missing cells, its prices, and their classes."""
     X, y = waves
-    frame = pd.DataFrame({"size": X[:, 0], "age": X[:, 1], "colour": np.where(X[:, 2] > 0.6, "red", "blue")})
-    frame.loc[::7, "colour"] = "green"
+    frame = pd.DataFrame({"size": X[:, 0], "age": X[:, 1], "color": np.where(X[:, 2] > 0.6, "red", "blue")})
+    frame.loc[::7, "color"] = "green"
     frame.loc[::31, "age"] = np.nan
     return (
         frame,

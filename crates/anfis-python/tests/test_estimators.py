@@ -39,12 +39,12 @@ def test_a_frame_keeps_its_names_and_categories(shop):
     frame, price, _ = shop
     model = AnfisRegressor().fit(frame, price)
     assert model.score(frame, price) > 0.9
-    assert "price = " in model.rules_[0] and "colour is red" in str(model.rules_)
+    assert "price = " in model.rules_[0] and "color is red" in str(model.rules_)
     expected = model.predict(frame)
-    shuffled = frame[["colour", "age", "size"]].assign(extra="x").astype({"colour": "category"})
+    shuffled = frame[["color", "age", "size"]].assign(extra="x").astype({"color": "category"})
     np.testing.assert_array_equal(model.predict(shuffled), expected)
     assert model.predict_one(frame.iloc[1].tolist()) == pytest.approx(expected[1], abs=1e-12)
-    assert np.isfinite(model.predict(frame.assign(colour="unseen"))).all()
+    assert np.isfinite(model.predict(frame.assign(color="unseen"))).all()
     with pytest.raises(ValueError, match='no column "age"'):
         model.predict(frame.drop(columns="age"))
 
@@ -148,9 +148,9 @@ def test_nan_in_an_array_is_located(waves):
         AnfisRegressor().fit(X, y)
 
 
-def test_handwritten_digits_get_ten_distinct_centres():
-    centres = FuzzyCMeans(10).fit(load_digits().data).cluster_centers_
-    assert np.linalg.norm(centres[:, None] - centres, axis=2)[np.triu_indices(10, 1)].min() > 5
+def test_handwritten_digits_get_ten_distinct_centers():
+    centers = FuzzyCMeans(10).fit(load_digits().data).cluster_centers_
+    assert np.linalg.norm(centers[:, None] - centers, axis=2)[np.triu_indices(10, 1)].min() > 5
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

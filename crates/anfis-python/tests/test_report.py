@@ -57,6 +57,6 @@ def test_the_cluster_plot_is_well_formed(shop, program, tmp_path):
     subprocess.run(
         [program, *"cluster data.csv --clusters 3 --plot plot.svg".split()], cwd=tmp_path, check=True
     )
-    assert {HOSTILE, "age", "cluster 3", "centre"} <= set(
+    assert {HOSTILE, "age", "cluster 3", "center"} <= set(
         ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()
     )

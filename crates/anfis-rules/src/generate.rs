@@ -15,7 +15,7 @@ use crate::{
 pub const MAX_GRID_RULES: usize = 10_000;
 /// No set from c-means is narrower than this share of its column's deviation.
 const NARROWEST: f64 = 0.1;
-/// `√(2 ln 2)`: a Gaussian falls to ½ this many widths from its centre.
+/// `√(2 ln 2)`: a Gaussian falls to ½ this many widths from its center.
 const HALF_HEIGHT: f64 = 1.177_410_022_515_474_7;
 
 /// The variables that a generated rule base will have.
@@ -150,10 +150,10 @@ fn grid_shape(kind: ShapeKind, c: f64, h: f64, at: usize, count: usize) -> Shape
 }
 
 /// One rule for each row of `centers`, which holds the inputs and then the outputs. `shape` gets
-/// the rule, the input and the centre's value there, and gives `None` for no condition.
+/// the rule, the input and the center's value there, and gives `None` for no condition.
 ///
 /// # Errors
-/// If the centres have the wrong width, or a shape is invalid.
+/// If the centers have the wrong width, or a shape is invalid.
 pub fn from_centers(
     mut variables: Variables,
     centers: &Samples,
@@ -199,8 +199,8 @@ pub fn from_c_means(
 ) -> Result<RuleBase> {
     joint.require_rows()?;
     let (centers, width) = (clusters.scaling().apply(clusters.centers()), joint.columns());
-    // For each cluster and column: Σ u, Σ u·gap and Σ u·gap², with the gap taken from the centre.
-    let moments = clusters.summarise(joint, weights, vec![0.0; 3 * centers.values().len()], |moments, tile, weights, assignment| {
+    // For each cluster and column: Σ u, Σ u·gap and Σ u·gap², with the gap taken from the center.
+    let moments = clusters.summarize(joint, weights, vec![0.0; 3 * centers.values().len()], |moments, tile, weights, assignment| {
         let (moments, _) = moments.as_chunks_mut::<3>();
         vectorized!(simd => for ((moments, center), membership) in moments.chunks_mut(width).zip(centers.iter()).zip(&assignment.memberships) {
             let weight = membership.load(simd) * weights.load(simd);

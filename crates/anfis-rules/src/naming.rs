@@ -10,7 +10,7 @@ const FIVE_NAMES: [(&str, f64); 5] =
 
 impl RuleBase {
     /// Names every set from `very low` to `very high`, by the share of the rows of `inputs` that lie
-    /// below its centre. An input with up to three sets does without "very".
+    /// below its center. An input with up to three sets does without "very".
     pub fn name_sets(mut self, inputs: &Samples) -> Self {
         let step = inputs.rows().div_ceil(4096).max(1);
         for (column, input) in self.inputs.iter_mut().enumerate().take(inputs.columns()) {
@@ -32,8 +32,8 @@ impl RuleBase {
 /// level that the set sits on. The lowest level is always low, and the highest high.
 fn share_below(sorted: &[f64], center: f64) -> f64 {
     let above = sorted.partition_point(|&value| value < center);
-    let neighbours = sorted[above.saturating_sub(1)..sorted.len().min(above + 1)].iter();
-    let Some(&nearest) = neighbours.min_by(|a, b| (*a - center).abs().total_cmp(&(*b - center).abs())) else {
+    let neighbors = sorted[above.saturating_sub(1)..sorted.len().min(above + 1)].iter();
+    let Some(&nearest) = neighbors.min_by(|a, b| (*a - center).abs().total_cmp(&(*b - center).abs())) else {
         return 0.5;
     };
     let (start, end) =

@@ -288,8 +288,8 @@ impl RuleBase {
         rule.conclusions[output].map(|term| &self.outputs[output].terms[term])
     }
 
-    /// The output for which a rule proposes the most at the centre of its sets: a class rule's class.
-    pub fn favoured_output(&self, rule: &Rule) -> usize {
+    /// The output for which a rule proposes the most at the center of its sets: a class rule's class.
+    pub fn favored_output(&self, rule: &Rule) -> usize {
         let mut row: Vec<f64> =
             self.inputs.iter().map(|input| input.range.0.midpoint(input.range.1)).collect();
         rule.conditions

@@ -106,14 +106,14 @@ impl RuleBase {
         format!("{} is {}{} (about {about})", input.name, not(condition.negated), set.name)
     }
 
-    /// For a condition on an indicator: the column, a level, and whether the condition favours it.
+    /// For a condition on an indicator: the column, a level, and whether the condition favors it.
     fn category_test(&self, condition: &Condition) -> Option<(&str, &str, bool)> {
         let (Category { column, level, other }, shape) =
             (self.inputs()[condition.input].category.as_ref()?, self.set(condition).shape);
-        let favoured = (shape.log_degree(1.0) > shape.log_degree(0.0)) != condition.negated;
+        let favored = (shape.log_degree(1.0) > shape.log_degree(0.0)) != condition.negated;
         Some(match other {
-            Some(other) if !favoured => (column, other, true),
-            _ => (column, level, favoured),
+            Some(other) if !favored => (column, other, true),
+            _ => (column, level, favored),
         })
     }
 }

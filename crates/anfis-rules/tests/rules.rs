@@ -75,7 +75,7 @@ fn variables(inputs: usize) -> Variables {
 }
 
 #[test]
-fn grid_neighbours_cross_at_one_half() {
+fn grid_neighbors_cross_at_one_half() {
     for kind in ShapeKind::all() {
         let rules = generate::grid(variables(1), &[(4, kind)]).unwrap();
         let (input, (low, high)) = (&rules.inputs()[0], rules.inputs()[0].range);
@@ -105,7 +105,7 @@ fn a_huge_grid_is_refused_with_its_size() {
 }
 
 #[test]
-fn subtractive_rules_sit_on_their_centres() {
+fn subtractive_rules_sit_on_their_centers() {
     let joint = [[0.0, 10.0], [8.0, 30.0]];
     let variables = Variables::of(&[0.0, 8.0].as_samples().unwrap(), &[10.0, 30.0].as_samples().unwrap());
     let rules = generate::from_subtractive(variables, &Subtractive::new().fit(&joint).unwrap()).unwrap();

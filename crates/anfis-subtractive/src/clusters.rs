@@ -26,7 +26,7 @@ impl TryFrom<Parts> for SubtractiveClusters {
 
     fn try_from(parts: Parts) -> Result<Self> {
         check::positive("radius", parts.radius)?;
-        check::count("centre rows", parts.centers.rows(), parts.center_rows.len())?;
+        check::count("center rows", parts.centers.rows(), parts.center_rows.len())?;
         check::count("potentials", parts.centers.rows(), parts.potentials.len())?;
         for columns in [parts.widths.len(), parts.scaling.columns(), parts.distance.columns()] {
             parts.centers.require_columns(columns)?;
@@ -36,17 +36,17 @@ impl TryFrom<Parts> for SubtractiveClusters {
 }
 
 impl SubtractiveClusters {
-    /// The centres, each a row of the data.
+    /// The centers, each a row of the data.
     pub fn centers(&self) -> &Matrix {
         &self.0.centers
     }
 
-    /// Which row of the data each centre is, from 0.
+    /// Which row of the data each center is, from 0.
     pub fn center_rows(&self) -> &[usize] {
         &self.0.center_rows
     }
 
-    /// The potential that each centre had left when it was chosen.
+    /// The potential that each center had left when it was chosen.
     pub fn potentials(&self) -> &[f64] {
         &self.0.potentials
     }
@@ -57,7 +57,7 @@ impl SubtractiveClusters {
         &self.0.widths
     }
 
-    /// Each row's share in each cluster: `exp(−4 D²)`, normalised to sum to 1.
+    /// Each row's share in each cluster: `exp(−4 D²)`, normalized to sum to 1.
     ///
     /// # Errors
     /// If the rows are not finite, or have another width than the fitted data.

@@ -1,4 +1,4 @@
-//! The rows as sources of potential, and the vectorised sums over them.
+//! The rows as sources of potential, and the vectorized sums over them.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -1,6 +1,6 @@
 //! Subtractive clustering (Chiu 1994) and its kernel form (Kim et al. 2005).
 //!
-//! Every row has a potential `Σⱼ exp(−4 D²(i, j))`. The row with the highest becomes a centre, the
+//! Every row has a potential `Σⱼ exp(−4 D²(i, j))`. The row with the highest becomes a center, the
 //! potential around it is subtracted, and this repeats until little is left.
 //!
 //! ```

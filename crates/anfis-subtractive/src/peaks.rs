@@ -1,4 +1,4 @@
-//! Choosing centres: take the highest remaining potential, subtract around it, repeat.
+//! Choosing centers: take the highest remaining potential, subtract around it, repeat.
 
 use anfis_core::simd::{Column, Real, TILE};
 use anfis_core::{Observer, Result, vectorized};
@@ -9,10 +9,10 @@ use crate::potentials::Potentials;
 /// Potentials this close, relatively, are tied, so that rounding never picks the row.
 const TIE: f64 = 1e-12;
 
-/// Which peaks become centres.
+/// Which peaks become centers.
 #[derive(Clone, Copy)]
 pub(crate) enum Acceptance {
-    /// Chiu's test on the share of the first centre's potential.
+    /// Chiu's test on the share of the first center's potential.
     Ratios { accept: f64, reject: f64 },
     /// The first so many.
     Count(usize),
@@ -23,11 +23,11 @@ pub(crate) struct Peak {
     pub potential: f64,
 }
 
-/// What the centres so far mean for a tile of rows.
+/// What the centers so far mean for a tile of rows.
 #[derive(Clone, Copy)]
 struct Shadow {
     subtracted: Column,
-    /// D² to the nearest centre.
+    /// D² to the nearest center.
     nearest: Column,
 }
 
@@ -69,7 +69,7 @@ impl Search<'_> {
     }
 
     /// Chiu zeroes a peak that fails his test and tries the next. Both the potential and the distance
-    /// to the nearest centre only fall, so a row that fails once fails for good, and the next centre
+    /// to the nearest center only fall, so a row that fails once fails for good, and the next center
     /// is simply the highest row that passes.
     fn passes(&self, row: usize, remaining: f64) -> bool {
         let nearest = self.nearest(row);
@@ -115,7 +115,7 @@ impl Search<'_> {
         }
     }
 
-    /// With no potential left, a fixed count is filled with the rows farthest from any centre.
+    /// With no potential left, a fixed count is filled with the rows farthest from any center.
     fn farthest_if_counting(&self) -> Option<Peak> {
         let Acceptance::Count(_) = self.acceptance else { return None };
         let rows = (0..self.potentials.known().len()).rev().filter(|&row| self.nearest(row) > 0.0);

@@ -1,7 +1,7 @@
 //! Each row's potential, known only as precisely as the search for peaks needs.
 //!
 //! Small data gets exact potentials at once. Larger data sums all pairs with a cheap exponential,
-//! and sums again, exactly, only for rows that could be the next centre. On large data every row
+//! and sums again, exactly, only for rows that could be the next center. On large data every row
 //! starts with an estimate from a small sample, and moves to larger samples and then to the exact
 //! sum only while it could still win. Each way gives up for the one before if it rules out too little.
 

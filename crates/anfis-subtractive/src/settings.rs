@@ -73,17 +73,17 @@ impl Subtractive {
         Self { kernel, ..self }
     }
 
-    /// How many radii far a centre's potential is subtracted. Default 1.25.
+    /// How many radii far a center's potential is subtracted. Default 1.25.
     pub fn squash(self, squash: f64) -> Self {
         Self { squash, ..self }
     }
 
-    /// The share of the first centre's potential above which a peak is always a centre. Default 0.5.
+    /// The share of the first center's potential above which a peak is always a center. Default 0.5.
     pub fn accept(self, accept: f64) -> Self {
         Self { accept, ..self }
     }
 
-    /// The share of the first centre's potential at which the search stops. Default 0.15.
+    /// The share of the first center's potential at which the search stops. Default 0.15.
     pub fn reject(self, reject: f64) -> Self {
         Self { reject, ..self }
     }
@@ -94,7 +94,7 @@ impl Subtractive {
     }
 
     /// Sums over all pairs even on large data, where by default only the rows that could become a
-    /// centre get an exact potential. The centres are the same.
+    /// center get an exact potential. The centers are the same.
     pub fn all_pairs(self, all_pairs: bool) -> Self {
         Self { all_pairs, ..self }
     }

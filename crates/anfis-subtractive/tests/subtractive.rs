@@ -97,7 +97,7 @@ fn a_fixed_count_gives_that_many_different_rows() {
 }
 
 #[test]
-fn memberships_are_normalised_closeness_even_far_away() {
+fn memberships_are_normalized_closeness_even_far_away() {
     let clusters = Subtractive::new().fit(&[0.0, 1.0]).unwrap();
     let memberships = clusters.memberships(&[0.25, 1e6]).unwrap();
     assert_relative_eq!(memberships[0][0], 1.0 / (1.0 + (-8f64).exp()), max_relative = 1e-14);
@@ -106,7 +106,7 @@ fn memberships_are_normalised_closeness_even_far_away() {
 }
 
 #[test]
-fn ruling_out_rows_gives_the_centres_of_all_pairs() {
+fn ruling_out_rows_gives_the_centers_of_all_pairs() {
     let repeated = blobs(41_000, 3, 5, 0.05, 8)
         .select_rows(&(0..30_000).map(|at| at * at % 16_993).chain(0..41_000).collect::<Vec<_>>());
     // Its symmetry ties the potentials.

@@ -23,7 +23,7 @@ pub fn normal(rows: usize, columns: usize, seed: u64) -> Matrix {
     )
 }
 
-/// Rows scattered normally around the centres, which take turns.
+/// Rows scattered normally around the centers, which take turns.
 pub fn around(centers: &Samples, rows: usize, deviation: f64, seed: u64) -> Matrix {
     let noise = normal(rows, centers.columns(), seed);
     let values = noise.values().iter().zip(centers.values().iter().cycle());
@@ -33,7 +33,7 @@ pub fn around(centers: &Samples, rows: usize, deviation: f64, seed: u64) -> Matr
     )
 }
 
-/// Blobs around `count` random centres in the unit cube. Row i belongs to blob `i % count`.
+/// Blobs around `count` random centers in the unit cube. Row i belongs to blob `i % count`.
 pub fn blobs(rows: usize, columns: usize, count: usize, deviation: f64, seed: u64) -> Matrix {
     around(&uniform(count, columns, seed), rows, deviation, seed + 1)
 }
@@ -43,7 +43,7 @@ pub fn targets(inputs: &Samples, function: impl Fn(&[f64]) -> f64) -> Vec<f64> {
     inputs.iter().map(function).collect()
 }
 
-/// A smooth surface in which every input matters and neighbours interact.
+/// A smooth surface in which every input matters and neighbors interact.
 pub fn wavy(row: &[f64]) -> f64 {
     let next = row.iter().cycle().skip(1);
     row.iter().zip(next).map(|(a, b)| (3.0 * a).sin() + a * b).sum()
@@ -75,7 +75,7 @@ pub fn largest_gap(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap_or(0.0)
 }
 
-/// Whether two labellings group the rows alike, whatever the groups are called.
+/// Whether two labelings group the rows alike, whatever the groups are called.
 pub fn same_partition(a: &[usize], b: &[usize]) -> bool {
     let first_with_same_label = |labels: &[usize]| -> Vec<_> {
         labels.iter().map(|label| labels.iter().position(|other| other == label)).collect()

@@ -60,7 +60,7 @@ impl Backward {
             let mut seed = Lanes::splat(simd, 0.0);
             for (output, factor) in (first..).zip(factors) {
                 let value = self.values[output * rules + rule].load(simd);
-                let gain = if premises.normalises() { value - self.outputs[output].load(simd) } else { value };
+                let gain = if premises.normalizes() { value - self.outputs[output].load(simd) } else { value };
                 seed = gain.times_plus(factor.load(simd), seed);
             }
             self.spread(simd, premises, rule, seed * self.firing.shares[rule].load(simd));

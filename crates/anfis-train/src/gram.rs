@@ -62,12 +62,12 @@ impl<W: Fn() -> F + Sync, F: FnMut(usize, Slot)> Tall<'_, W> {
     /// The lower triangle of `MᵀM`.
     pub fn gram(&self) -> Result<Mat<f64>> {
         let empty = || Symmetric(Mat::zeros(self.columns, self.columns));
-        Ok(self.summarise(empty, |sum, block| add_gram(sum.0.as_mut(), block, 1.0))?.0)
+        Ok(self.summarize(empty, |sum, block| add_gram(sum.0.as_mut(), block, 1.0))?.0)
     }
 
-    /// The triangle of its QR factorisation: slower than the Gram matrix, but twice as precise.
+    /// The triangle of its QR factorization: slower than the Gram matrix, but twice as precise.
     pub fn triangle(&self) -> Result<Triangle> {
-        self.summarise(|| Triangle::of_ridge(self.columns, 0, 0.0), Triangle::absorb)
+        self.summarize(|| Triangle::of_ridge(self.columns, 0, 0.0), Triangle::absorb)
     }
 
     /// The matrix itself, for when it is wider than tall.
@@ -78,7 +78,7 @@ impl<W: Fn() -> F + Sync, F: FnMut(usize, Slot)> Tall<'_, W> {
         block
     }
 
-    fn summarise<T: Merge>(
+    fn summarize<T: Merge>(
         &self,
         empty: impl Fn() -> T + Sync,
         add: impl Fn(&mut T, MatRef<f64>) + Sync,

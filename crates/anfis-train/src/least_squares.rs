@@ -60,7 +60,7 @@ impl Solver {
         let prior = Consequents { values: vec![0.0; outputs * (slopes + 1)], outputs, rules: 1, slopes };
         let mut solver =
             Self { ridge: ridge.unwrap_or(1.0), automatic: ridge.is_none(), ceiling: 1e3 * rows.mass, prior };
-        if solver.automatic && rules > 1 && slopes > 0 && network.premises.normalises() {
+        if solver.automatic && rules > 1 && slopes > 0 && network.premises.normalizes() {
             let mut linear = Network::linear(slopes, outputs);
             solver.clone().solve(&mut linear, rows, SETTLE, heartbeat)?;
             solver.prior = linear.consequents;

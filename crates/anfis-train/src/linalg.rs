@@ -83,7 +83,7 @@ impl Cholesky {
     }
 }
 
-/// The R of a QR factorisation of some rows. Merging gives that of both sets of rows.
+/// The R of a QR factorization of some rows. Merging gives that of both sets of rows.
 pub(crate) struct Triangle(Mat<f64>);
 
 impl Triangle {

@@ -34,7 +34,7 @@ impl Default for MarginTuning {
     }
 }
 
-/// One condition: its input, centre, and one over its width below and above the centre.
+/// One condition: its input, center, and one over its width below and above the center.
 #[derive(Clone, Copy)]
 struct Peak {
     input: usize,
@@ -154,7 +154,7 @@ fn class_rules(base: &RuleBase) -> Result<Vec<ClassRule>> {
             let parameters = base.set(condition).shape.parameters();
             Peak { input: condition.input, center: parameters[1], scales: [parameters[0].recip(); 2] }
         });
-        ClassRule { class: base.favoured_output(rule), peaks: peaks.collect() }
+        ClassRule { class: base.favored_output(rule), peaks: peaks.collect() }
     };
     Ok(base.rules().iter().map(class_rule).collect())
 }

@@ -3,7 +3,7 @@
 use anfis_model::Premises;
 use anfis_rules::Role;
 
-/// In standard deviations. Narrower sets only memorise rows, and wider ones are flat.
+/// In standard deviations. Narrower sets only memorize rows, and wider ones are flat.
 const WIDTHS: (f64, f64) = (1e-4, 1e6);
 const BELL_SLOPES: (f64, f64) = (0.1, 100.0);
 

@@ -45,7 +45,7 @@ impl Method {
     }
 }
 
-/// Settings of training. Inputs and targets are standardised inside; results are in the user's units.
+/// Settings of training. Inputs and targets are standardized inside; results are in the user's units.
 #[derive(Clone, Debug)]
 pub struct Trainer {
     method: Method,

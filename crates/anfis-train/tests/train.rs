@@ -40,7 +40,7 @@ fn design(base: &RuleBase, inputs: &Matrix) -> Mat<f64> {
     design
 }
 
-/// The fitted values of ridge regression, by one QR factorisation of all rows.
+/// The fitted values of ridge regression, by one QR factorization of all rows.
 fn naive_ridge(design: &Mat<f64>, y: &[f64], ridge: f64) -> Vec<f64> {
     let (rows, unknowns) = design.shape();
     let stacked = Mat::from_fn(rows + unknowns, unknowns, |row, column| match row.checked_sub(rows) {

@@ -6,7 +6,7 @@ use kuva::prelude::{Layout, LinePlot, Palette, Plot};
 
 use crate::data::Data;
 
-/// One colour for each model: its training error solid, and its checking error dashed.
+/// One color for each model: its training error solid, and its checking error dashed.
 pub fn write(data: &Data, name: &str, histories: &[(&str, &History)]) -> Result<()> {
     let (palette, mut plots) = (Palette::wong(), Vec::<Plot>::new());
     for (index, (model, history)) in histories.iter().enumerate() {

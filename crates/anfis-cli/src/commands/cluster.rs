@@ -26,7 +26,7 @@ pub struct Args {
     /// A CSV file for each row's cluster and memberships
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// An SVG file for a picture of the clusters and their centres
+    /// An SVG file for a picture of the clusters and their centers
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     #[command(flatten)]

@@ -10,7 +10,7 @@ pub enum DateOrder {
     Mdy,
 }
 
-/// The starts of the months' names in English and its neighbours.
+/// The starts of the months' names in English and its neighbors.
 const MONTHS: [&str; 12] = [
     "jan ene gen jän",
     "feb fev fév",

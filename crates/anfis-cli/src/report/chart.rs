@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use kuva::prelude::{Layout, Plot, TickFormat};
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart, and three more.
-const COLOURS: [&str; 10] = [
+/// Okabe and Ito's colors, which color-blind readers can tell apart, and three more.
+const COLORS: [&str; 10] = [
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#8c510a", "#666666",
     "#b2b200",
 ];
-pub const GREY: &str = "#c9ced6";
+pub const GRAY: &str = "#c9ced6";
 const LONGEST_LABEL: usize = 40;
 /// More points than this only make a file heavy.
 pub const MOST_POINTS: usize = 2500;
 
-pub fn colour(index: usize) -> &'static str {
-    COLOURS[index % COLOURS.len()]
+pub fn color(index: usize) -> &'static str {
+    COLORS[index % COLORS.len()]
 }
 
 /// A user's text, short enough for a chart, valid in XML, and never taken for a formula.

@@ -1,4 +1,4 @@
-//! A picture of clusters and their centres.
+//! A picture of clusters and their centers.
 
 use anfis::Matrix;
 use kuva::prelude::{MarkerShape, Plot, ScatterPlot};
@@ -19,7 +19,7 @@ pub fn svg(names: &[String], rows: &Matrix, labels: &[usize], centers: &Matrix) 
     for (cluster, points) in members.into_iter().enumerate().filter(|(_, points)| !points.is_empty()) {
         let plot = ScatterPlot::new()
             .with_data(points)
-            .with_color(chart::colour(cluster))
+            .with_color(chart::color(cluster))
             .with_size(3.2)
             .with_marker_opacity(0.65);
         plots.push(
@@ -35,14 +35,14 @@ pub fn svg(names: &[String], rows: &Matrix, labels: &[usize], centers: &Matrix) 
         .iter()
         .map(|center| (center[across], up.map_or(0.5 * (rows.rows() + 1) as f64, |up| center[up])))
         .collect();
-    let diamonds = |colour: &str, size| {
+    let diamonds = |color: &str, size| {
         ScatterPlot::new()
             .with_data(marks.clone())
             .with_marker(MarkerShape::Diamond)
-            .with_color(colour)
+            .with_color(color)
             .with_size(size)
     };
-    plots.extend([diamonds("white", 8.5).into(), diamonds("black", 6.0).with_legend("centre").into()]);
+    plots.extend([diamonds("white", 8.5).into(), diamonds("black", 6.0).with_legend("center").into()]);
     let (xs, ys): (Vec<f64>, Vec<f64>) = shown().map(place).chain(marks).unzip();
     let x = Axis { name: &names[across], range: Some(chart::padded(chart::span(xs))) };
     let y = Axis { name: up.map_or("row", |up| &names[up]), range: Some(chart::padded(chart::span(ys))) };
@@ -50,7 +50,7 @@ pub fn svg(names: &[String], rows: &Matrix, labels: &[usize], centers: &Matrix) 
     chart::render(plots, layout)
 }
 
-/// The columns with the least scatter around the centres, as a share of all their scatter.
+/// The columns with the least scatter around the centers, as a share of all their scatter.
 fn telling_columns(rows: &Matrix, labels: &[usize], centers: &Matrix) -> (usize, Option<usize>) {
     let unexplained = |column: usize| {
         let mean = rows.column(column).sum::<f64>() / rows.rows() as f64;

@@ -16,7 +16,7 @@ pub fn agreement(evaluation: &Evaluation) -> Vec<Figure> {
     let scatter = |points: &[(f64, f64)], guide: [(f64, f64); 2], x: Axis, y: Axis| {
         let points = ScatterPlot::new()
             .with_data(points.to_vec())
-            .with_color(chart::colour(0))
+            .with_color(chart::color(0))
             .with_size(2.4)
             .with_marker_opacity(0.45);
         let plots: Vec<Plot> = vec![
@@ -79,8 +79,8 @@ pub fn curves(history: &History) -> Option<Figure> {
         .into_iter()
         .zip(0..)
         .filter(|((_, points), _)| !points.is_empty());
-    let line = |((name, points), colour): ((&str, Vec<_>), usize)| {
-        LinePlot::new().with_data(points).with_color(chart::colour(colour)).with_legend(name).into()
+    let line = |((name, points), color): ((&str, Vec<_>), usize)| {
+        LinePlot::new().with_data(points).with_color(chart::color(color)).with_legend(name).into()
     };
     let plots: Vec<Plot> = lines.map(line).collect();
     let x = Axis { name: "round of training", range: Some((0.0, epochs.len() as f64)) };
@@ -93,7 +93,7 @@ pub fn importance(model: &Model) -> Option<Figure> {
     let shares = Some(model.importance()).filter(|shares| shares.len() > 1 && shares[0].1 > 0.0)?;
     let bars = shares.iter().take(MOST_BARS).rev().map(|(name, share)| (chart::label(name), 100.0 * share));
     let plots: Vec<Plot> =
-        vec![BarPlot::new().with_bars(bars).with_color(chart::colour(0)).with_horizontal(true).into()];
+        vec![BarPlot::new().with_bars(bars).with_color(chart::color(0)).with_horizontal(true).into()];
     let x = Axis { name: "share in how predictions vary, %", range: None };
     let layout =
         chart::layout(&plots, x, Axis { name: "", range: None }, SIZE).with_y_tick_format(TickFormat::Auto);

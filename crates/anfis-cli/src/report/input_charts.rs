@@ -46,12 +46,12 @@ fn sets_of(input: &Input, values: &[f64]) -> Figure {
     let tallest = counts.iter().copied().fold(1.0, f64::max);
     let heights = counts.iter().map(|count| 0.6 * count / tallest).collect();
     let mut plots: Vec<Plot> = vec![
-        Histogram::from_bins(chart::steps((low, high), BINS + 1), heights).with_color(chart::GREY).into(),
+        Histogram::from_bins(chart::steps((low, high), BINS + 1), heights).with_color(chart::GRAY).into(),
     ];
 
     let mut sets: Vec<_> = input.sets.iter().take(MOST_SETS).collect();
     sets.sort_by(|a, b| a.shape.center().total_cmp(&b.shape.center()));
-    // Sets that are called the same share a colour.
+    // Sets that are called the same share a color.
     let mut words: Vec<&str> = Vec::new();
     for set in &sets {
         let word = set.name.as_str();
@@ -59,7 +59,7 @@ fn sets_of(input: &Input, values: &[f64]) -> Figure {
         let points = chart::steps((low, high), 160).into_iter().map(|x| (x, set.shape.degree(x)));
         let line = LinePlot::new()
             .with_data(points)
-            .with_color(chart::colour(known.unwrap_or(words.len())))
+            .with_color(chart::color(known.unwrap_or(words.len())))
             .with_stroke_width(1.5);
         plots.push(
             if known.is_none() && words.len() < MOST_IN_LEGEND {
@@ -110,7 +110,7 @@ pub fn response(model: &Model, rows: &Samples) -> Result<Option<Figure>> {
                 vec![
                     LinePlot::new()
                         .with_data(grid(only, 200).into_iter().zip(values))
-                        .with_color(chart::colour(0))
+                        .with_color(chart::color(0))
                         .into(),
                 ],
                 axis(only),

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     let evaluation = model.evaluate(&table)?;
     training::note_skipped(&table, &evaluation.data);
     if model.record().importance.is_empty() {
-        model = model.summarised_on(&evaluation.data, &Bar::new())?;
+        model = model.summarized_on(&evaluation.data, &Bar::new())?;
     }
     let file = args.applied.data.file_name().unwrap_or_default().to_string_lossy();
     // The template's name ends in .html, which makes the engine escape every value.
@@ -82,7 +82,7 @@ fn contents(model: &Model, evaluation: &Evaluation, file: &str) -> Result<Value>
         let listed = |values: &[f64]| values.iter().map(score).collect::<Vec<_>>().join(", ");
         json!({ "rows": it.rows, "model": listed(&it.scores), "linear": listed(&it.linear_scores) })
     });
-    let behaviour = [fit_charts::importance(model), input_charts::response(model, rows)?];
+    let behavior = [fit_charts::importance(model), input_charts::response(model, rows)?];
     let fit = fit_charts::agreement(evaluation)
         .into_iter()
         .chain(record.history.as_ref().and_then(fit_charts::curves));
@@ -101,7 +101,7 @@ fn contents(model: &Model, evaluation: &Evaluation, file: &str) -> Result<Value>
         "confusion": scores::confusion(evaluation).filter(|rows| rows.len() <= MOST_CLASSES + 1),
         "rules": (0..model.rule_count().min(MOST_RULES)).map(rule).collect::<Vec<_>>(),
         "fit": shown(fit.collect()),
-        "behaviour": shown(behaviour.into_iter().flatten().collect()),
+        "behavior": shown(behavior.into_iter().flatten().collect()),
         "sets": shown(input_charts::sets(model, rows)),
     }))
 }

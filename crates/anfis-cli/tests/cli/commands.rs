@@ -48,17 +48,16 @@ fn several_targets_and_classes_have_their_columns() {
     let desk = Desk::new();
     assert_eq!(
         desk.json("fit shop.csv --target price --target 2 -o two.json")["inputs"],
-        json!(["size", "colour"])
+        json!(["size", "color"])
     );
     assert!(desk.run("predict two.json shop.csv").starts_with("price,age\n"));
     for model in ["anfis", "chiu", "fuzzy-functions"] {
         assert_has(
-            &desk.run(&format!("fit shop.csv --target colour --model {model} -o m.json")),
+            &desk.run(&format!("fit shop.csv --target color --model {model} -o m.json")),
             &["Classification", "3 classes"],
         );
         assert!(
-            desk.run("predict m.json shop.csv --probabilities")
-                .starts_with("colour,p(blue),p(grün),p(red)\n")
+            desk.run("predict m.json shop.csv --probabilities").starts_with("color,p(blue),p(grün),p(red)\n")
         );
         assert_has(&desk.run("evaluate m.json shop.csv"), &["logistic regression", "actual \\ predicted"]);
     }
@@ -86,7 +85,7 @@ fn a_series_that_runs_newest_first_is_put_in_order() {
 }
 
 #[test]
-fn clusters_have_their_centres_in_the_datas_units() {
+fn clusters_have_their_centers_in_the_datas_units() {
     let desk = Desk::new();
     desk.write("points.txt", "10 500\n10 500\n30 900\n30 900\n");
     for method in ["subtractive", "kernel-subtractive", "fcm --clusters 2", "kernel-fcm --clusters 2"] {
@@ -122,7 +121,7 @@ fn an_exported_fis_file_predicts_reports_and_trains_further() {
     assert_has(&desk.read("page.html"), &["<svg", "Importance"]);
     desk.write(
         "turned.csv",
-        edited(&shop(120), "price,colour,age,size\n", |_, cells| {
+        edited(&shop(120), "price,color,age,size\n", |_, cells| {
             cells.into_iter().rev().collect::<Vec<_>>().join(",")
         }),
     );

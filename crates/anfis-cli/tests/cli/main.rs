@@ -59,7 +59,7 @@ impl Desk {
     }
 }
 
-/// A clean table: `size,age,colour,price`.
+/// A clean table: `size,age,color,price`.
 fn shop(rows: usize) -> String {
     let inputs = uniform(rows, 3, 0);
     let prices = noisy(&targets(&inputs, wavy), 0.05, 1);
@@ -71,7 +71,7 @@ fn shop(rows: usize) -> String {
             ["red", "grün", "blue"][(3.0 * row[2]) as usize]
         )
     };
-    "size,age,colour,price\n".to_owned() + &inputs.iter().zip(prices).map(line).collect::<String>()
+    "size,age,color,price\n".to_owned() + &inputs.iter().zip(prices).map(line).collect::<String>()
 }
 
 /// Changes each line below the header, given its number from 1 and its cells.

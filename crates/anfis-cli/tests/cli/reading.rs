@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{Desk, assert_has, edited, shop};
 
-const HEADER: &str = "size,age,colour,price\n";
+const HEADER: &str = "size,age,color,price\n";
 
 fn workbook(table: &str) -> Vec<u8> {
     let mut book = rust_xlsxwriter::Workbook::new();
@@ -36,7 +36,7 @@ fn variants(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("bars", clean.replace(',', " | ")),
         (
             "aligned",
-            edited(clean, "# size age colour price\n", |row, cells| {
+            edited(clean, "# size age color price\n", |row, cells| {
                 format!("  {}", cells.join(["   ", "\t", " "][row % 3]))
             }),
         ),
@@ -55,7 +55,7 @@ fn variants(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ),
         (
             "grouped",
-            edited(clean, "size;age;colour;price\n", |_, it| {
+            edited(clean, "size;age;color;price\n", |_, it| {
                 grouped(&it[0].replace('.', ","), ".") + ";" + &it[1..].join(";").replace('.', ",")
             }),
         ),
@@ -67,14 +67,12 @@ fn variants(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("two files joined", clean.replacen("\n1", &format!("\n{HEADER}1"), 1)),
         (
             "pandas index",
-            edited(clean, ",size,age,colour,price\n", |row, cells| {
-                format!("{},{}", row - 1, cells.join(","))
-            }),
+            edited(clean, ",size,age,color,price\n", |row, cells| format!("{},{}", row - 1, cells.join(","))),
         ),
         ("R row names", edited(clean, HEADER, |row, cells| format!("\"{row}\",{}", cells.join(",")))),
         (
             "identifiers and dates",
-            edited(clean, "ItemID,Sold,Name,size,age,colour,price\n", |row, cells| {
+            edited(clean, "ItemID,Sold,Name,size,age,color,price\n", |row, cells| {
                 format!(
                     "{},{} Mar 2024,\"item, no. {row}\",{}",
                     row * 7919 % 1000,
@@ -117,7 +115,7 @@ fn columns_are_found_by_name_or_else_by_position() {
     desk.run("fit shop.csv -o model.json");
     let expected = desk.run("predict model.json shop.csv");
     let layouts = [
-        edited(&clean, "Colour,extra, AGE ,Size\n", |_, it| format!("{},x,{},{}", it[2], it[1], it[0])),
+        edited(&clean, "Color,extra, AGE ,Size\n", |_, it| format!("{},x,{},{}", it[2], it[1], it[0])),
         edited(&clean, "", |_, cells| cells.join(" ")),
         edited(&clean, "", |_, cells| cells[..3].join(",")),
     ];
@@ -183,8 +181,8 @@ fn missing_cells_are_filled_or_skipped_and_counted() {
     );
     assert_eq!(desk.json("fit gaps.csv -o model.json")["rows"], 122);
     assert_eq!(desk.run("predict model.json gaps.csv").lines().count(), 124);
-    desk.write("new.csv", "size,age,colour\n1.5,,pink\n");
-    assert_has(&desk.notes("predict model.json new.csv"), &["Filled 1", "\"pink\" in column \"colour\""]);
+    desk.write("new.csv", "size,age,color\n1.5,,pink\n");
+    assert_has(&desk.notes("predict model.json new.csv"), &["Filled 1", "\"pink\" in column \"color\""]);
     desk.run("cluster gaps.csv --clusters 2 -o labels.csv");
     assert!(desk.read("labels.csv").ends_with("\n,,\n,,\n,,\n"));
 }
@@ -258,7 +256,7 @@ fn a_file_of_many_blocks_streams_in_order() {
     desk.run("fit shop.csv --rules 1 -o model.json");
     let (small, padding) = (desk.run("predict model.json shop.csv"), "a \"\"quoted\"\",\nline ".repeat(20));
     let body = edited(&shop(120), "", |_, cells| format!("{},\"{padding}\"", cells.join(",")));
-    let long = format!("size,age,colour,price,remark\n{}", body.repeat(250));
+    let long = format!("size,age,color,price,remark\n{}", body.repeat(250));
     desk.write("long.csv", &long);
     assert!(
         desk.run("predict model.json long.csv") == format!("price\n{}", small["price\n".len()..].repeat(250))

@@ -58,8 +58,8 @@ pub fn write(model: &Inference) -> Result<Vec<u8>> {
     let values = builder.merge(&parts, &places);
     match model.readout() {
         Readout::Values => values.apply("Identity"),
-        Readout::Softmax => normalised((values - values.reduce("ReduceMax", 1)).apply("Exp")),
-        Readout::Shares => normalised(values),
+        Readout::Softmax => normalized((values - values.reduce("ReduceMax", 1)).apply("Exp")),
+        Readout::Shares => normalized(values),
     };
 
     let mut graph = builder.0.into_inner();
@@ -84,7 +84,7 @@ pub fn write(model: &Inference) -> Result<Vec<u8>> {
     Ok(model.encode_to_vec())
 }
 
-fn normalised(values: Value<'_>) -> Value<'_> {
+fn normalized(values: Value<'_>) -> Value<'_> {
     values / values.reduce("ReduceSum", 1)
 }
 
@@ -147,11 +147,11 @@ fn shares<'a>(
     rules: &[usize],
     logs: Value<'a>,
 ) -> (Value<'a>, Option<Value<'a>>) {
-    if !premises.normalises() {
+    if !premises.normalizes() {
         return (logs.apply("Exp"), None);
     }
     let highest = logs.reduce("ReduceMax", 1);
-    let shares = normalised((logs - highest).apply("Exp"));
+    let shares = normalized((logs - highest).apply("Exp"));
     let weights = || rules.iter().map(|&rule| premises.rules()[rule].weight);
     let smooth = premises.sets().iter().all(|set| !set.shape.kind().has_corners());
     if smooth && weights().any(|weight| weight > 0.0) && premises.links().iter().all(|link| !link.negated) {

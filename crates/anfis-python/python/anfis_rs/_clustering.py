@@ -40,7 +40,7 @@ class _Clustering(ClusterMixin, BaseEstimator):
             start = _data.doubles(parameters.pop("init"))
             if parameters["n_clusters"] not in ("auto", None, len(start)):
                 raise ValueError(
-                    f"`init` has {len(start)} centres, but `n_clusters` is {parameters['n_clusters']}"
+                    f"`init` has {len(start)} centers, but `n_clusters` is {parameters['n_clusters']}"
                 )
         settings = _data.settings({**parameters, "method": self._method})
         clusters = _native.Clusters.fit(
@@ -92,14 +92,14 @@ class FuzzyCMeans(_Clustering):
         Linear by default.
     kernel_width : float, optional
         The kernel's width; by default the spread of the data.
-    init : {"k-means++", "subtractive"} or array of centres, default="k-means++"
+    init : {"k-means++", "subtractive"} or array of centers, default="k-means++"
         Where it starts.
     max_iter : int, default=300
         The most iterations.
     tol : float, optional
         It stops at a smaller change; 0 runs exactly `max_iter` iterations.
     scale : {"none", "range", "standard"}, default="none"
-        How columns are scaled for the distance. Centres are in the data's units in any case.
+        How columns are scaled for the distance. Centers are in the data's units in any case.
     random_state : int or RandomState, optional
         Seeds the start; 0 by default.
     n_jobs : int, optional
@@ -173,7 +173,7 @@ class SubtractiveClustering(_Clustering):
     ----------
     cluster_centers_ : ndarray of shape (n_clusters, n_features)
     center_indices_ : ndarray of shape (n_clusters,)
-        The rows that are centres.
+        The rows that are centers.
     labels_ : ndarray of shape (n_samples,)
     n_clusters_ : int
     widths_ : ndarray of shape (n_features,)

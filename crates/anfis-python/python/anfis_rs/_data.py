@@ -23,7 +23,7 @@ _SETTING_NAMES = {
     "max_iter": "max_iterations",
     "n_clusters": "clusters",
     "n_mfs": "mfs",
-    "n_neighbors": "neighbours",
+    "n_neighbors": "neighbors",
     "n_rules": "rules",
     "random_state": "seed",
     "tol": "tolerance",

@@ -200,7 +200,7 @@ impl Batch {
                 }
             }
             for (shared, by_formula) in shared.slopes.iter_mut().zip(self.formulas.chunks_exact(rules)) {
-                // Eight running sums let the compiler vectorise what it may not reorder.
+                // Eight running sums let the compiler vectorize what it may not reorder.
                 let (eights, rest) = by_formula.as_chunks::<8>();
                 let sums = eights.iter().fold([0.0; 8], |sums, eight| std::array::from_fn(|at| sums[at] + eight[at]));
                 *shared = sums.iter().chain(rest).sum();

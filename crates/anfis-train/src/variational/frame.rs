@@ -6,9 +6,9 @@ use anfis_fcm::FuzzyCMeans;
 use crate::Examples;
 use crate::examples::Units;
 
-/// Scales, starting centres and pruning look at no more rows than this.
+/// Scales, starting centers and pruning look at no more rows than this.
 pub(super) const SAMPLE_ROWS: usize = 4096;
-/// How far a column's centre and unit move from mean and deviation toward median and quantile
+/// How far a column's center and unit move from mean and deviation toward median and quantile
 /// range, so that a long tail does not squeeze most rows together.
 const ROBUSTNESS: f64 = 0.4;
 /// The distance from the 10% to the 90% quantile of a normal distribution, in deviations.
@@ -16,7 +16,7 @@ const QUANTILE_RANGE: f64 = 2.563;
 /// With up to 8 inputs, this share of the attention is dealt evenly, and less with more of them.
 /// The rest goes by how much each input alone says of the target.
 const EVEN_ATTENTION: f64 = 0.65;
-/// The weight of the targets against the inputs when placing the first centres.
+/// The weight of the targets against the inputs when placing the first centers.
 const TARGET_WEIGHT: f64 = 0.6;
 
 pub(super) struct Frame {
@@ -56,7 +56,7 @@ impl Frame {
         self.maps.len()
     }
 
-    /// Centres in scaled units, from a few rounds of nearly crisp c-means on inputs and targets.
+    /// Centers in scaled units, from a few rounds of nearly crisp c-means on inputs and targets.
     pub fn starting_centers(
         &self,
         sample: &Examples,
@@ -95,7 +95,7 @@ fn offset_and_unit(column: &ColumnSummary, sorted: &[(f64, usize)]) -> (f64, f64
     if column.is_constant() {
         return (column.mean, 1.0);
     }
-    // Standardising would stretch a rare indicator, and let its few rows be memorised.
+    // Standardizing would stretch a rare indicator, and let its few rows be memorized.
     if sorted.iter().all(|&(value, _)| value == column.min || value == column.max) {
         return (column.mean, 0.5 * (column.max - column.min));
     }
@@ -104,7 +104,7 @@ fn offset_and_unit(column: &ColumnSummary, sorted: &[(f64, usize)]) -> (f64, f64
     (column.mean + ROBUSTNESS * (quantile(5) - column.mean), column.deviation * narrowing.powf(ROBUSTNESS))
 }
 
-/// The share of the standardised targets' variance that six bins of one input explain, less twice
+/// The share of the standardized targets' variance that six bins of one input explain, less twice
 /// what chance would.
 fn explained_share(sorted: &[(f64, usize)], targets: &Matrix) -> f64 {
     let (mut rest, mut explained, mut bins) = (sorted, 0.0, 0.0);

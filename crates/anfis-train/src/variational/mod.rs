@@ -1,4 +1,4 @@
-//! Learning Gaussian rules from scratch, with their number and regularisation.
+//! Learning Gaussian rules from scratch, with their number and regularization.
 //!
 //! It is tempered variational learning (Khan et al. 2018). Each step draws the parameters from a
 //! Gaussian around their means, as wide as the data leaves them uncertain, and moves the means by

@@ -137,7 +137,7 @@ impl Posterior {
         self.departures.step(pace * recipe.consequent_rate, moment);
         self.shared.step(pace * recipe.consequent_rate, Moment { spread: None, ..moment });
 
-        // Centres stay within the data, so that every set can be named.
+        // Centers stay within the data, so that every set can be named.
         for (centers, column) in
             self.centers.means.chunks_exact_mut(rules).zip(&frame.columns).filter(|_| moment.spread.is_some())
         {

@@ -59,7 +59,7 @@ impl<'a> Job<'a> {
         Predictor::of_rules(rules, self.all.has_classes())
     }
 
-    /// Each row's weighted loss: the cross-entropy, or the mean squared error on standardised targets.
+    /// Each row's weighted loss: the cross-entropy, or the mean squared error on standardized targets.
     pub fn losses(&self, predictor: &Predictor, rows: &Examples) -> Result<Vec<f64>> {
         let (predicted, weights) = (predictor.predict(rows.inputs())?, rows.relative_weights());
         let loss = |row: usize| {

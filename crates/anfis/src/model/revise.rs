@@ -52,7 +52,7 @@ impl Model {
     ///
     /// # Errors
     /// If the data has other columns, or the observer cancels.
-    pub fn summarised_on(mut self, data: &Dataset, observer: &dyn Observer) -> Result<Self> {
+    pub fn summarized_on(mut self, data: &Dataset, observer: &dyn Observer) -> Result<Self> {
         data.examples.inputs().require_columns(self.schema.width())?;
         data.examples.targets().require_columns(self.schema.target.outputs().len())?;
         self.record.importance =

@@ -48,7 +48,7 @@ impl Model {
                     .collect::<Vec<_>>()
                     .join(" or ")
             }
-            _ => labels[base.favoured_output(rule)].clone(),
+            _ => labels[base.favored_output(rule)].clone(),
         };
         base.sentence(rule, &format!("{column} is {conclusion}"))
     }

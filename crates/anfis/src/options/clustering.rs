@@ -14,7 +14,7 @@ pub enum Clustering {
     Subtractive(Subtractive),
     /// C-means with its own count and start.
     CMeans(FuzzyCMeans),
-    /// C-means from the centres that subtractive clustering finds.
+    /// C-means from the centers that subtractive clustering finds.
     CMeansFromPeaks(FuzzyCMeans, Subtractive),
     /// C-means at the count that [`choose_count`] picks.
     CMeansChoosingCount(FuzzyCMeans),

@@ -157,7 +157,7 @@ impl Options {
         settings = self.apply("fuzzifier", settings, FuzzyFunctions::fuzzifier)?;
         settings = self.apply("alpha_cut", settings, FuzzyFunctions::alpha_cut)?;
         settings = self.apply("improved", settings, FuzzyFunctions::improved)?;
-        self.apply("neighbours", settings, FuzzyFunctions::neighbours)
+        self.apply("neighbors", settings, FuzzyFunctions::neighbors)
     }
 }
 

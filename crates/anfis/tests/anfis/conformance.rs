@@ -255,7 +255,7 @@ fn a_huge_count_is_refused_or_harmless() {
     ];
     let more = [
         "numbers model=fuzzy-functions rules",
-        "numbers model=fuzzy-functions improved=true neighbours",
+        "numbers model=fuzzy-functions improved=true neighbors",
         "clusters clusters",
     ];
     for setting in settings.into_iter().chain(more) {

@@ -57,7 +57,7 @@ fn iris_keeps_its_partition_in_any_units() {
 }
 
 #[test]
-fn fewer_rows_than_coefficients_is_regularised() {
+fn fewer_rows_than_coefficients_is_regularized() {
     let (inputs, fresh) = (normal(30, 60, 1), normal(200, 60, 2));
     let line = |row: &[f64]| row[0] + 0.5 * row[1];
     for settings in [Regressor::new(), Regressor::new().partition(FuzzyCMeans::new(4))] {

@@ -49,7 +49,7 @@ fn in_chius_classifier_the_strongest_rule_wins_and_tuning_helps() {
             rule.conditions.iter().map(|it| base.set(it).shape.degree(row[it.input])).product::<f64>()
         };
         let strongest = base.rules().iter().max_by(|a, b| strength(a).total_cmp(&strength(b))).unwrap();
-        assert_eq!(base.outputs()[base.favoured_output(strongest)].name, label);
+        assert_eq!(base.outputs()[base.favored_output(strongest)].name, label);
     }
 }
 

@@ -109,7 +109,7 @@ pub fn iris(data: &Data) -> Result<Vec<Check>> {
     let clusters = FuzzyCMeans::new(3).fuzzifier(2.0).tolerance(1e-12).fit(&flowers)?;
     let coefficient = Validity::of(&clusters, &flowers)?.partition_coefficient;
     let cases = [
-        ("subtractive centres, as rows from 0", "[78, 7, 112, 93]", format!("{:?}", peaks.center_rows())),
+        ("subtractive centers, as rows from 0", "[78, 7, 112, 93]", format!("{:?}", peaks.center_rows())),
         ("c-means objective", "60.57596", format!("{:.5}", clusters.objective())),
         ("c-means partition coefficient", "0.78320", format!("{coefficient:.5}")),
     ];

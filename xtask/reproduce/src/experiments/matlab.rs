@@ -82,10 +82,10 @@ pub fn genfis(data: &Data) -> Result<Vec<Check>> {
     let gap = largest_gap(parameters(&ours), parameters(theirs.rules().context("no rules")?));
     let rows = format!("{:?}", clusters.center_rows().iter().map(|row| row + 1).collect::<Vec<_>>());
     Ok(vec![
-        Check::new("rows of the centres", "[186, 367, 331]", &rows)
+        Check::new("rows of the centers", "[186, 367, 331]", &rows)
             .requires(rows == "[186, 367, 331]", "the same rows"),
         // The data file holds eight digits.
-        agreement("centres and widths of all sets".to_owned(), gap, 1e-6),
+        agreement("centers and widths of all sets".to_owned(), gap, 1e-6),
     ])
 }
 

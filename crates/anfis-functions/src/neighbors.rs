@@ -1,6 +1,6 @@
 //! A new row has no target, so its errors are estimated from its nearest training rows.
 //!
-//! The rows kept are few enough that a vectorised scan serves any number of inputs, where a k-d
+//! The rows kept are few enough that a vectorized scan serves any number of inputs, where a k-d
 //! tree would only help with a handful.
 
 use anfis_core::simd::{Column, Real, TILE};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 const STRETCH: usize = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Neighbours {
+pub(crate) struct Neighbors {
     /// How many are averaged.
     pub count: usize,
     /// Scaled training inputs.
@@ -21,9 +21,9 @@ pub(crate) struct Neighbours {
     pub errors: Matrix,
 }
 
-impl Neighbours {
-    /// Writes each cluster's mean error over the neighbours of each row of a scaled tile. `own`
-    /// holds each row's place among the kept rows, or −1; a row is never its own neighbour.
+impl Neighbors {
+    /// Writes each cluster's mean error over the neighbors of each row of a scaled tile. `own`
+    /// holds each row's place among the kept rows, or −1; a row is never its own neighbor.
     pub fn estimate(&self, tile: &[Column], own: &Column, errors: &mut [Column]) {
         let distance = Distance::euclidean(tile.len());
         let mut distances = vec![Column::ZERO; STRETCH];
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn estimates_match_a_sort_that_leaves_each_row_out() {
-        let kept = Neighbours { count: 5, rows: uniform(150, 3, 1), errors: uniform(150, 2, 2) };
+        let kept = Neighbors { count: 5, rows: uniform(150, 3, 1), errors: uniform(150, 2, 2) };
         let mut errors = [Column::ZERO; 2];
         kept.estimate(
             Tiles::new(&kept.rows, None).tile(0),
