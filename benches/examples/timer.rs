@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let rows = Matrix::new(values, columns.parse()?)?;
             let last = rows.columns() - 1;
             let (inputs, y) =
-                (rows.select_columns(&(0..last).collect::<Vec<_>>()), rows.select_columns(&[last]));
+                (rows.select_columns(&(0..last).collect::<Vec<_>>())?, rows.select_columns(&[last])?);
             let model = Regressor::new().fit(&inputs, &y)?;
             if job == "fit" {
                 least(3, || Regressor::new().fit(&inputs, &y))

@@ -49,7 +49,8 @@ pub fn c_means(rows: usize, inputs: usize, clusters: usize, settings: &str) -> J
     else {
         unreachable!("the count is given")
     };
-    let settings = settings.start(data.select_rows(&(0..clusters).collect::<Vec<_>>())).tolerance(0.0);
+    let settings =
+        settings.start(data.select_rows(&(0..clusters).collect::<Vec<_>>()).unwrap()).tolerance(0.0);
     Box::new(move |count| {
         assert_eq!(settings.clone().max_iterations(count).fit(&data).unwrap().iterations(), count)
     })
@@ -82,7 +83,7 @@ fn problem(rows: usize, inputs: usize, outputs: usize) -> (Matrix, Matrix) {
 
 fn rule_base(inputs: usize, outputs: usize, rules: Rules) -> RuleBase {
     let (data, y) = problem(500, inputs, outputs);
-    let (variables, joint) = (Variables::of(&data, &y), data.beside(&y));
+    let (variables, joint) = (Variables::of(&data, &y), data.beside(&y).unwrap());
     let base = match rules {
         Rules::Grid(sets, shape) => generate::grid(variables, &vec![(sets, shape); inputs]),
         Rules::Clusters(count) => {

@@ -10,7 +10,7 @@ use clap::Parser;
 use xshell::{Shell, cmd};
 
 /// The crates whose loops are compiled once for each instruction set.
-const VECTORizED: [&str; 7] = ["core", "kernel", "fcm", "subtractive", "model", "train", "functions"];
+const VECTORIZED: [&str; 7] = ["core", "kernel", "fcm", "subtractive", "model", "train", "functions"];
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -61,7 +61,7 @@ fn test(shell: &Shell, strict: bool) -> Result<()> {
         ["--workspace", "--exclude=anfis-python", "--exclude=anfis-benches", "--exclude=anfis-fuzz"];
     cmd!(shell, "cargo test {workspace...}").run()?;
     let suites =
-        VECTORizED.iter().flat_map(|name| ["--test", if *name == "model" { "inference" } else { name }]);
+        VECTORIZED.iter().flat_map(|name| ["--test", if *name == "model" { "inference" } else { name }]);
     for level in ["avx2", "baseline"] {
         eprintln!("With vectors no wider than {level}:");
         let suites = suites.clone();

@@ -1,6 +1,8 @@
 //! Choosing the number of clusters.
 
-use anfis_core::{Error, Observer, Result, Samples, check, parallel, random};
+use anfis_core::{
+    Error, Observer, Result, Samples, UncheckedSamples, UncheckedScaling, check, parallel, random,
+};
 use anfis_fcm::{FuzzyCMeans, FuzzyClusters};
 
 /// Counts up to this, or twice the root of the rows if less, are always tried. The search then goes
@@ -41,7 +43,7 @@ pub fn choose_count(
         (0..data.rows()).filter(|&row| weights.is_none_or(|weights| weights[row] > 0.0)).collect();
     rows =
         random::sample(rows.len(), SAMPLE_ROWS, &mut random::seeded(0)).iter().map(|&at| rows[at]).collect();
-    let sample = data.select_rows(&rows);
+    let sample = data.pick_rows(&rows);
     let sample_weights: Vec<f64> =
         rows.iter().map(|&row| weights.map_or(1.0, |weights| weights[row])).collect();
     let most = match sample.require_distinct_rows(MOST_TRIED, None) {

@@ -1,7 +1,7 @@
 //! Indices of how well fuzzy clusters fit their data.
 
 use anfis_core::simd::{Lanes, Real};
-use anfis_core::{AsSamples, ColumnSummary, Result, vectorized};
+use anfis_core::{AsSamples, ColumnSummary, Result, UncheckedScaling, vectorized};
 use anfis_fcm::FuzzyClusters;
 
 /// The usual validity indices, in the clusters' own distance and scaled units.

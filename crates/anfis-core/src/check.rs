@@ -2,7 +2,10 @@
 
 use std::fmt::Debug;
 
-use crate::{Error, MAX_MAGNITUDE, Result, ensure};
+use crate::{Error, Locate, Result, ensure, error};
+
+/// The largest magnitude a value may have, so that sums of squares cannot overflow.
+pub const MAX_MAGNITUDE: f64 = 1e100;
 
 /// Refuses the setting `name` unless `holds`.
 pub fn setting(name: &'static str, found: impl Debug, holds: bool, allowed: &str) -> Result<()> {
@@ -45,6 +48,14 @@ pub fn count(what: &'static str, expected: usize, found: usize) -> Result<()> {
     if expected == found { Ok(()) } else { Err(Error::Count { what, expected, found }) }
 }
 
+/// Requires every index to be below `count`.
+pub fn indices(what: &'static str, indices: &[usize], count: usize) -> Result<()> {
+    match indices.iter().find(|&&index| index >= count) {
+        Some(&index) => Err(Error::Index { what, index, count }),
+        None => Ok(()),
+    }
+}
+
 /// Requires one row of `columns` usable values.
 #[inline]
 pub fn row(row: &[f64], columns: usize) -> Result<()> {
@@ -59,13 +70,10 @@ pub fn row(row: &[f64], columns: usize) -> Result<()> {
 pub fn row_weights(weights: Option<&[f64]>, rows: usize) -> Result<()> {
     let Some(weights) = weights else { return Ok(()) };
     count("row weights", rows, weights.len())?;
-    for (row, weight) in weights.iter().enumerate() {
-        ensure!(
-            (0.0..=MAX_MAGNITUDE).contains(weight),
-            "the weight of row {} must be finite and at least 0, but is {weight:?}",
-            row + 1
-        );
+    if let Some(row) = weights.iter().position(|weight| !(0.0..=MAX_MAGNITUDE).contains(weight)) {
+        let refusal = error!(Weights, "the weight must be finite and at least 0, but is {:?}", weights[row]);
+        return Err(refusal.in_row(row));
     }
-    ensure!(weights.iter().any(|&weight| weight > 0.0), "every row weight is zero");
+    ensure!(weights.iter().any(|&weight| weight > 0.0), Weights, "every row weight is zero");
     Ok(())
 }

@@ -64,7 +64,12 @@ impl<T: AsSamples + ?Sized> AsSamples for &T {
 #[cfg(feature = "ndarray")]
 impl<S: ndarray::Data<Elem = f64>, D: ndarray::Dimension> AsSamples for ndarray::ArrayBase<S, D> {
     fn as_samples(&self) -> Result<Samples<'_>> {
-        crate::ensure!(matches!(self.ndim(), 1 | 2), "the array has {} dimensions, not 1 or 2", self.ndim());
+        crate::ensure!(
+            matches!(self.ndim(), 1 | 2),
+            Dimensions,
+            "the array has {} dimensions, not 1 or 2",
+            self.ndim()
+        );
         let columns = self.shape().get(1).copied().unwrap_or(1);
         match self.as_slice() {
             Some(values) => Samples::new(values, columns),

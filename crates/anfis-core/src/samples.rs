@@ -7,10 +7,7 @@ use std::ops::Index;
 use std::slice::ChunksExact;
 
 use crate::parallel::Pass;
-use crate::{Error, Result, check, ensure};
-
-/// The largest magnitude a value may have, so that sums of squares cannot overflow.
-pub const MAX_MAGNITUDE: f64 = 1e100;
+use crate::{Error, MAX_MAGNITUDE, Result, check, ensure};
 
 /// Rows of finite numbers, borrowed or owned. It has at least one column and may have no rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +26,13 @@ impl<'a> Samples<'a> {
     /// If the values do not fill whole rows, or one is NaN, infinite or past [`MAX_MAGNITUDE`].
     pub fn new(values: impl Into<Cow<'a, [f64]>>, columns: usize) -> Result<Self> {
         let values = values.into();
-        ensure!(columns > 0, "the data has no columns");
-        ensure!(values.len() % columns == 0, "{} values do not fill rows of {columns}", values.len());
+        ensure!(columns > 0, Dimensions, "the data has no columns");
+        ensure!(
+            values.len() % columns == 0,
+            Dimensions,
+            "{} values do not fill rows of {columns}",
+            values.len()
+        );
         let usable = |value: &f64| value.abs() <= MAX_MAGNITUDE;
         let unusable: usize = Pass::new(values.len(), 2).fold(
             |range| crate::vectorized!(_simd => values[range].iter().filter(|value| !usable(value)).count()),
@@ -41,14 +43,6 @@ impl<'a> Samples<'a> {
             return Err(Error::Value { row: at / columns, column: at % columns, value: values[at] });
         }
         Ok(Self { values, columns })
-    }
-
-    /// Wraps values that were computed from checked ones, without checking them again.
-    #[doc(hidden)]
-    pub fn computed(values: impl Into<Cow<'a, [f64]>>, columns: usize) -> Self {
-        let values = values.into();
-        debug_assert!(columns > 0 && values.len() % columns == 0);
-        Self { values, columns }
     }
 
     /// Copies rows that are stored apart.
@@ -90,9 +84,15 @@ impl<'a> Samples<'a> {
         self.values.chunks_exact(self.columns)
     }
 
-    /// One column's values in row order.
+    /// One row, if there is such a row. Indexing gives the same, and panics as a slice does.
+    pub fn get(&self, row: usize) -> Option<&[f64]> {
+        self.iter().nth(row)
+    }
+
+    /// One column's values in row order, or none if there is no such column.
     pub fn column(&self, column: usize) -> impl ExactSizeIterator<Item = f64> + Clone + '_ {
-        self.iter().map(move |row| row[column])
+        let values: &[f64] = if column < self.columns { &self.values } else { &[] };
+        values.chunks_exact(self.columns).map(move |row| row[column])
     }
 
     /// A borrowed view of the same rows.
@@ -111,27 +111,40 @@ impl<'a> Samples<'a> {
     }
 
     /// A copy of the given rows, in the given order.
-    pub fn select_rows(&self, rows: &[usize]) -> Matrix {
-        let mut values = Vec::with_capacity(rows.len() * self.columns);
-        rows.iter().for_each(|&row| values.extend_from_slice(&self[row]));
-        Matrix::computed(values, self.columns)
+    ///
+    /// # Errors
+    /// If one is past the end.
+    pub fn select_rows(&self, rows: &[usize]) -> Result<Matrix> {
+        check::indices("row", rows, self.rows())?;
+        Ok(self.pick_rows(rows))
     }
 
-    /// A copy of the given columns, of which there must be at least one.
-    pub fn select_columns(&self, columns: &[usize]) -> Matrix {
+    /// A copy of the given columns, in the given order.
+    ///
+    /// # Errors
+    /// If there are none, or one is past the end.
+    pub fn select_columns(&self, columns: &[usize]) -> Result<Matrix> {
+        ensure!(!columns.is_empty(), Dimensions, "the data has no columns");
+        check::indices("column", columns, self.columns)?;
         let mut values = Vec::with_capacity(self.rows() * columns.len());
-        self.iter().for_each(|row| values.extend(columns.iter().map(|&column| row[column])));
-        Matrix::computed(values, columns.len())
+        for row in self.iter() {
+            values.extend(columns.iter().map(|&column| row[column]));
+        }
+        Ok(Matrix::computed(values, columns.len()))
     }
 
-    /// A copy with the columns of `right`, which has as many rows, after these.
-    pub fn beside(&self, right: &Samples) -> Matrix {
+    /// A copy with the columns of `right` after these.
+    ///
+    /// # Errors
+    /// If the two differ in length.
+    pub fn beside(&self, right: &Samples) -> Result<Matrix> {
+        check::count("rows", self.rows(), right.rows())?;
         let mut values = Vec::with_capacity(self.values.len() + right.values.len());
         for (left, right) in self.iter().zip(right.iter()) {
             values.extend_from_slice(left);
             values.extend_from_slice(right);
         }
-        Matrix::computed(values, self.columns + right.columns)
+        Ok(Matrix::computed(values, self.columns + right.columns))
     }
 
     /// The position of each row's largest value, the first on a tie.
@@ -142,23 +155,9 @@ impl<'a> Samples<'a> {
     }
 
     /// For each row in turn, the first row that equals it.
-    pub fn first_equal_rows(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn first_equal_rows(&self) -> impl Iterator<Item = usize> {
         let mut seen = HashMap::new();
         self.iter().enumerate().map(move |(at, row)| *seen.entry(RowKey(row)).or_insert(at))
-    }
-
-    /// Refuses data with fewer than `clusters` different rows of positive weight.
-    pub fn require_distinct_rows(&self, clusters: usize, weights: Option<&[f64]>) -> Result<()> {
-        let mut seen = HashSet::new();
-        for (at, row) in self.iter().enumerate() {
-            if weights.is_none_or(|weights| weights[at] > 0.0)
-                && seen.insert(RowKey(row))
-                && seen.len() >= clusters
-            {
-                return Ok(());
-            }
-        }
-        Err(Error::TooManyClusters { clusters, distinct: seen.len() })
     }
 
     /// Refuses data with no rows.
@@ -169,6 +168,46 @@ impl<'a> Samples<'a> {
     /// Refuses data of another width.
     pub fn require_columns(&self, expected: usize) -> Result<()> {
         check::count("columns", expected, self.columns)
+    }
+}
+
+/// What the inner crates do with samples whose sizes they have checked already.
+pub trait UncheckedSamples<'a> {
+    /// Wraps whole rows of values that were computed from checked ones.
+    fn computed(values: impl Into<Cow<'a, [f64]>>, columns: usize) -> Self;
+    /// A copy of the given rows, which must exist.
+    fn pick_rows(&self, rows: &[usize]) -> Matrix;
+
+    /// Refuses data with fewer than `clusters` different rows of positive weight.
+    fn require_distinct_rows(&self, clusters: usize, weights: Option<&[f64]>) -> Result<()>;
+}
+
+impl<'a> UncheckedSamples<'a> for Samples<'a> {
+    fn computed(values: impl Into<Cow<'a, [f64]>>, columns: usize) -> Self {
+        let values = values.into();
+        debug_assert!(columns > 0 && values.len() % columns == 0);
+        Self { values, columns }
+    }
+
+    fn pick_rows(&self, rows: &[usize]) -> Matrix {
+        let mut values = Vec::with_capacity(rows.len() * self.columns);
+        for &row in rows {
+            values.extend_from_slice(&self[row]);
+        }
+        Matrix::computed(values, self.columns)
+    }
+
+    fn require_distinct_rows(&self, clusters: usize, weights: Option<&[f64]>) -> Result<()> {
+        let mut seen = HashSet::new();
+        for (at, row) in self.iter().enumerate() {
+            if weights.is_none_or(|weights| weights[at] > 0.0)
+                && seen.insert(RowKey(row))
+                && seen.len() >= clusters
+            {
+                return Ok(());
+            }
+        }
+        Err(Error::TooManyClusters { clusters, distinct: seen.len() })
     }
 }
 

@@ -1,79 +1,8 @@
-//! Column statistics, and the affine maps built from them.
+//! Affine maps that bring columns to comparable sizes.
 
-use crate::parallel::{Merge, Pass};
+use crate::parallel::Pass;
 use crate::simd::Column;
-use crate::{MAX_MAGNITUDE, Matrix, Result, Samples, check, ensure};
-
-/// The extent and first two moments of one column.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ColumnSummary {
-    /// The smallest value.
-    pub min: f64,
-    /// The largest value.
-    pub max: f64,
-    /// The mean.
-    pub mean: f64,
-    /// The standard deviation, dividing by the row count.
-    pub deviation: f64,
-}
-
-/// Sums are taken around the first row, so that a large offset does not cancel the variance.
-#[derive(Clone, Copy)]
-struct Moments {
-    min: f64,
-    max: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Merge for Moments {
-    fn merge(&mut self, other: Self) {
-        self.min = if other.min < self.min { other.min } else { self.min };
-        self.max = if other.max > self.max { other.max } else { self.max };
-        self.sum += other.sum;
-        self.squares += other.squares;
-    }
-}
-
-impl ColumnSummary {
-    /// Summarizes every column of data that has at least one row.
-    pub fn of(data: &Samples) -> Vec<Self> {
-        Self::weighted(data, None)
-    }
-
-    /// The same with row weights, not all zero. Rows of weight zero are ignored.
-    pub fn weighted(data: &Samples, weights: Option<&[f64]>) -> Vec<Self> {
-        let weight_of = |row: usize| weights.map_or(1.0, |weights| weights[row]);
-        let origin = &data[(0..data.rows()).find(|&row| weight_of(row) > 0.0).unwrap_or(0)];
-        let (moments, total) = Pass::new(data.rows(), 16 * data.columns()).fold(|rows| {
-            let mut moments: Vec<_> = origin
-                .iter()
-                .map(|&first| Moments { min: first, max: first, sum: 0.0, squares: 0.0 })
-                .collect();
-            let mut total = 0.0;
-            for row in rows.filter(|&row| weight_of(row) > 0.0) {
-                let weight = weight_of(row);
-                total += weight;
-                for ((moments, &value), first) in moments.iter_mut().zip(&data[row]).zip(origin) {
-                    let sum = weight * (value - first);
-                    moments.merge(Moments { min: value, max: value, sum, squares: sum * (value - first) });
-                }
-            }
-            (moments, total)
-        });
-        let summarize = |(moments, first): (&Moments, &f64)| {
-            let shift = moments.sum / total;
-            let deviation = (moments.squares / total - shift * shift).max(0.0).sqrt();
-            Self { min: moments.min, max: moments.max, mean: first + shift, deviation }
-        };
-        moments.iter().zip(origin).map(summarize).collect()
-    }
-
-    /// Whether the values differ by no more than rounding.
-    pub fn is_constant(&self) -> bool {
-        self.max - self.min <= (4.0 * f64::EPSILON * self.max.abs()).max(1.0 / MAX_MAGNITUDE)
-    }
-}
+use crate::{ColumnSummary, MAX_MAGNITUDE, Matrix, Result, Samples, UncheckedSamples, check, ensure};
 
 /// How columns are brought to comparable sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,34 +81,13 @@ impl Scaling {
         &self.units
     }
 
-    /// A scaled copy of data with as many columns.
-    pub fn apply(&self, data: &Samples) -> Matrix {
-        self.map(data, |value, offset, unit| (value - offset) / unit)
-    }
-
-    /// Scales the columns of one or more tiles in place.
-    pub fn apply_to_tiles(&self, tiles: &mut [Column]) {
-        for (column, (offset, unit)) in tiles.iter_mut().zip(self.pairs().cycle()) {
-            if (offset, unit) != (0.0, 1.0) {
-                column.iter_mut().for_each(|value| *value = (*value - offset) / unit);
-            }
-        }
-    }
-
-    /// The summaries of the columns once scaled.
-    pub fn apply_to_summaries(&self, columns: &[ColumnSummary]) -> Vec<ColumnSummary> {
-        let scaled = |(column, (offset, unit)): (&ColumnSummary, (f64, f64))| ColumnSummary {
-            min: (column.min - offset) / unit,
-            max: (column.max - offset) / unit,
-            mean: (column.mean - offset) / unit,
-            deviation: column.deviation / unit,
-        };
-        columns.iter().zip(self.pairs()).map(scaled).collect()
-    }
-
-    /// Scaled data, back in its first units.
-    pub fn restore(&self, scaled: &Samples) -> Matrix {
-        self.map(scaled, |value, offset, unit| value * unit + offset)
+    /// A scaled copy of some data.
+    ///
+    /// # Errors
+    /// If it has another width, or a scaled value is past ±1e100.
+    pub fn transform(&self, data: &Samples) -> Result<Matrix> {
+        data.require_columns(self.columns())?;
+        Matrix::new(self.apply(data).into_values(), self.columns())
     }
 
     fn map(&self, data: &Samples, map: impl Fn(f64, f64, f64) -> f64 + Sync) -> Matrix {
@@ -202,6 +110,46 @@ impl Scaling {
     }
 }
 
+/// What the inner crates do with a scaling and data that they know to have its width.
+pub trait UncheckedScaling {
+    /// A scaled copy.
+    fn apply(&self, data: &Samples) -> Matrix;
+    /// Scales the columns of one or more tiles in place.
+    fn apply_to_tiles(&self, tiles: &mut [Column]);
+    /// The summaries of the columns once scaled.
+    fn apply_to_summaries(&self, columns: &[ColumnSummary]) -> Vec<ColumnSummary>;
+    /// Scaled data, back in its first units.
+    fn restore(&self, scaled: &Samples) -> Matrix;
+}
+
+impl UncheckedScaling for Scaling {
+    fn apply(&self, data: &Samples) -> Matrix {
+        self.map(data, |value, offset, unit| (value - offset) / unit)
+    }
+
+    fn apply_to_tiles(&self, tiles: &mut [Column]) {
+        for (column, (offset, unit)) in tiles.iter_mut().zip(self.pairs().cycle()) {
+            if (offset, unit) != (0.0, 1.0) {
+                column.iter_mut().for_each(|value| *value = (*value - offset) / unit);
+            }
+        }
+    }
+
+    fn apply_to_summaries(&self, columns: &[ColumnSummary]) -> Vec<ColumnSummary> {
+        let scaled = |(column, (offset, unit)): (&ColumnSummary, (f64, f64))| ColumnSummary {
+            min: (column.min - offset) / unit,
+            max: (column.max - offset) / unit,
+            mean: (column.mean - offset) / unit,
+            deviation: column.deviation / unit,
+        };
+        columns.iter().zip(self.pairs()).map(scaled).collect()
+    }
+
+    fn restore(&self, scaled: &Samples) -> Matrix {
+        self.map(scaled, |value, offset, unit| value * unit + offset)
+    }
+}
+
 impl TryFrom<Vec<(f64, f64)>> for Scaling {
     type Error = crate::Error;
 
@@ -210,6 +158,7 @@ impl TryFrom<Vec<(f64, f64)>> for Scaling {
         for &(offset, unit) in &pairs {
             ensure!(
                 offset.abs() <= MAX_MAGNITUDE && (1e-120..=1e120).contains(&unit),
+                Overflow,
                 "cannot scale a column by the offset {offset:?} and the unit {unit:?}"
             );
         }

@@ -73,6 +73,7 @@ impl Splitter<'_> {
         let in_time_order = matches!(self, Self::InTimeOrder);
         ensure!(
             rows - usize::from(in_time_order && rows > 0) >= folds,
+            TooFewRows,
             "cannot make {folds} folds from {rows} row(s)"
         );
         if in_time_order {
@@ -84,7 +85,12 @@ impl Splitter<'_> {
         let mut bundles = self.bundles(rows, seed)?;
         let mut fold_of = vec![0; rows];
         if let Self::Grouped(_) = self {
-            ensure!(bundles.len() >= folds, "cannot make {folds} folds from {} group(s)", bundles.len());
+            ensure!(
+                bundles.len() >= folds,
+                TooFewRows,
+                "cannot make {folds} folds from {} group(s)",
+                bundles.len()
+            );
             // Largest first, each into the emptiest fold, keeps the folds even.
             bundles.sort_by_key(|group| std::cmp::Reverse(group.len()));
             let mut sizes = vec![0; folds];

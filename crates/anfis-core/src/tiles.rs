@@ -3,7 +3,7 @@
 
 use crate::parallel::Pass;
 use crate::simd::{Column, TILE};
-use crate::{Matrix, Samples, Scaling};
+use crate::{Matrix, Samples, Scaling, UncheckedSamples, UncheckedScaling};
 
 /// Tiles that take less than this stay in the cache anyway.
 const CACHED_BYTES: usize = 16 << 20;

@@ -3,7 +3,7 @@
 use anfis_core::parallel::Pass;
 use anfis_core::simd::{Column, Real, TILE};
 use anfis_core::split::Splitter;
-use anfis_core::{AsSamples, ColumnSummary, Samples, Scaling, Tiles, check, vectorized};
+use anfis_core::{AsSamples, ColumnSummary, Samples, Scaling, Tiles, UncheckedScaling, check, vectorized};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -2,7 +2,9 @@
 
 use anfis_core::parallel::Merge;
 use anfis_core::simd::{Column, TILE};
-use anfis_core::{AsSamples, Error, Matrix, Result, Samples, Scaling, Stop, Tiles, check, map_rows};
+use anfis_core::{
+    AsSamples, Error, Matrix, Result, Samples, Scaling, Stop, Tiles, UncheckedScaling, check, map_rows,
+};
 use anfis_kernel::Distance;
 
 use crate::Assignment;
@@ -31,7 +33,11 @@ impl TryFrom<Parts> for FuzzyClusters {
 
     fn try_from(parts: Parts) -> Result<Self> {
         check_fuzzifier(parts.fuzzifier)?;
-        anfis_core::ensure!(parts.objective.is_finite(), "the distances overflow; scale the data first");
+        anfis_core::ensure!(
+            parts.objective.is_finite(),
+            Overflow,
+            "the distances overflow; scale the data first"
+        );
         parts.centers.require_columns(parts.scaling.columns())?;
         parts.centers.require_columns(parts.distance.columns())?;
         Ok(Self(parts))

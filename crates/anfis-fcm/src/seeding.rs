@@ -2,7 +2,7 @@
 
 use anfis_core::random::{self, Generator, RngExt};
 use anfis_core::simd::{Column, Real, RunningSum, TILE};
-use anfis_core::{Error, Matrix, Observer, Result, Tiles, vectorized};
+use anfis_core::{Error, Matrix, Observer, Result, Tiles, UncheckedSamples, vectorized};
 use anfis_kernel::Distance;
 
 /// Picks `count` rows that are spread over the data. Each is the best of a few candidates drawn in

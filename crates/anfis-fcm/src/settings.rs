@@ -1,6 +1,9 @@
 //! The settings, and the fit from raw rows to clusters.
 
-use anfis_core::{AsSamples, ColumnSummary, Matrix, Observer, Result, Samples, Scale, Silent, Tiles, check};
+use anfis_core::{
+    AsSamples, ColumnSummary, Matrix, Observer, Result, Samples, Scale, Silent, Tiles, UncheckedSamples,
+    UncheckedScaling, check,
+};
 use anfis_kernel::Kernel;
 
 use crate::assignment::check_fuzzifier;

@@ -154,7 +154,7 @@ fn learned_weights_favor_the_kernel_that_shows_the_clusters() {
 fn a_weight_counts_as_repeating_the_row() {
     let data = blobs(50, 2, 2, 0.2, 2);
     let weights: Vec<f64> = (0..50).map(|row| f64::from(row % 4)).collect();
-    let repeated = data.select_rows(&(0..50).flat_map(|row| vec![row; row % 4]).collect::<Vec<_>>());
+    let repeated = data.select_rows(&(0..50).flat_map(|row| vec![row; row % 4]).collect::<Vec<_>>()).unwrap();
     let settings =
         FuzzyCMeans::new(2).start(uniform(2, 2, 0)).scale(Scale::Standard).kernel(Kernel::gaussian());
     let weighted = settings.fit_with(&data, Some(&weights), &Silent).unwrap();

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use anfis_core::{Error, Result};
+use anfis_core::{Error, Locate, Result, error};
 use atomic_write_file::AtomicWriteFile;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     if stated > MAX_MODEL_BYTES
         || file.take(MAX_MODEL_BYTES).read_to_end(&mut bytes).map_err(failed(path))? as u64 == MAX_MODEL_BYTES
     {
-        return Err(Error::TooLarge(format!("{}: a model file may have at most 1 GiB", path.display())));
+        return Err(error!(TooLarge, "a model file may have at most 1 GiB").in_file(path.display()));
     }
     Ok(bytes)
 }

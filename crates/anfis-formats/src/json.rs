@@ -1,7 +1,7 @@
 //! The versioned JSON files. `docs/formats.md` describes every field.
 
 use anfis_cluster::Clusters;
-use anfis_core::{Error, Result, ensure};
+use anfis_core::{Result, ensure, error};
 use anfis_functions::FittedFunctions;
 use anfis_table::Schema;
 use serde::de::DeserializeOwned;
@@ -77,7 +77,7 @@ struct Heading {
 pub fn to_string<T: Document>(contents: &T) -> Result<String> {
     serde_json::to_string(&Envelope { format: T::FORMAT, version: VERSION, contents })
         .map(|text| text + "\n")
-        .map_err(|cause| Error::Unsupported(format!("this cannot be saved: {cause}")))
+        .map_err(|cause| error!(Unsupported, "this cannot be saved: {cause}"))
 }
 
 /// Reads the text of a file.
@@ -86,20 +86,18 @@ pub fn to_string<T: Document>(contents: &T) -> Result<String> {
 /// If it is of another format or a newer version, cut short, or damaged.
 pub fn from_str<T: Document>(text: &str) -> Result<T> {
     let damaged = |cause: serde_json::Error| {
-        Error::Invalid(format!(
-            "the file is {}: {cause}",
-            if cause.is_eof() { "cut short" } else { "damaged" }
-        ))
+        error!(Malformed, "the file is {}: {cause}", if cause.is_eof() { "cut short" } else { "damaged" })
     };
     let foreign = format!("this is not an {} file", T::FORMAT);
-    ensure!(text.trim_start().starts_with('{'), "{foreign}");
+    ensure!(text.trim_start().starts_with('{'), Malformed, "{foreign}");
     let Heading { format, version } = serde_json::from_str(text).map_err(damaged)?;
-    ensure!(format.as_deref() == Some(T::FORMAT), "{foreign}");
+    ensure!(format.as_deref() == Some(T::FORMAT), Malformed, "{foreign}");
     match version {
         Some(VERSION) => serde_json::from_str(text).map_err(damaged),
-        Some(newer) if newer > VERSION => Err(Error::Unsupported(format!(
+        Some(newer) if newer > VERSION => Err(error!(
+            Unsupported,
             "the file has format version {newer}, and this release reads up to {VERSION}; upgrade anfis"
-        ))),
-        _ => Err(Error::Invalid("the file is damaged: it has no valid version".to_owned())),
+        )),
+        _ => Err(error!(Malformed, "the file is damaged: it has no valid version")),
     }
 }

@@ -1,6 +1,6 @@
 //! A rule base as the model file holds it, apart from the types that code works with.
 
-use anfis_core::{Error, Result};
+use anfis_core::{Error, Result, error};
 use anfis_rules::{
     And, Category, Combine, Condition, Connective, Consequent, Fallback, FuzzySet, Input, Logic, Or, Output,
     Rule, RuleBase, Shape, ShapeKind, Term,
@@ -27,7 +27,7 @@ pub(crate) fn named<T: Copy>(names: &[(T, &str)], what: &str, name: &str) -> Res
     names.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)).map(|&(value, _)| value).ok_or_else(
         || {
             let known: Vec<&str> = names.iter().map(|&(_, name)| name).collect();
-            Error::Unsupported(format!("{what} {name:?} is not supported; it must be {}", known.join(" or ")))
+            error!(Unsupported, "{what} {name:?} is not supported; it must be {}", known.join(" or "))
         },
     )
 }

@@ -1,7 +1,9 @@
 //! The fitted model.
 
 use anfis_core::simd::{Column, Real, TILE};
-use anfis_core::{AsSamples, Error, Matrix, Result, Samples, Scaling, check, ensure, map_rows, vectorized};
+use anfis_core::{
+    AsSamples, Error, Matrix, Result, Samples, Scaling, UncheckedScaling, check, ensure, map_rows, vectorized,
+};
 use anfis_fcm::Assignment;
 use anfis_kernel::Distance;
 use serde::{Deserialize, Serialize};
@@ -45,6 +47,7 @@ impl TryFrom<Parts> for FittedFunctions {
                 rows.rows() == errors.rows()
                     && (1..=rows.rows()).contains(count)
                     && errors.values().iter().all(|&error| error >= 0.0),
+                Inconsistent,
                 "the kept training rows are inconsistent"
             );
         }

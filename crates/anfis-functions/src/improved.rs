@@ -4,7 +4,10 @@
 //! a regression on the transformed memberships alone.
 
 use anfis_core::simd::{Column, Lanes, Real, TILE};
-use anfis_core::{ColumnSummary, Matrix, Observer, Result, Scaling, map_rows, vectorized};
+use anfis_core::{
+    ColumnSummary, Matrix, Observer, Result, Scaling, UncheckedSamples, UncheckedScaling, map_rows,
+    vectorized,
+};
 use anfis_fcm::{Assignment, FuzzyClusters};
 use anfis_kernel::Distance;
 use anfis_train::Examples;
@@ -40,8 +43,8 @@ pub(crate) fn cluster(
     for iteration in 0..ITERATIONS {
         observer.report("improved clustering", iteration, ITERATIONS)?;
         let errors = interim_errors(form, examples, &memberships, observer)?;
-        let assigned = assign(&inputs.beside(&errors), &centers, form.fuzzifier);
-        memberships = assigned.select_columns(&(0..count).collect::<Vec<_>>());
+        let assigned = assign(&inputs.beside(&errors)?, &centers, form.fuzzifier);
+        memberships = assigned.select_columns(&(0..count).collect::<Vec<_>>())?;
         let own_weight = |row: usize| examples.weights().map_or(1.0, |weights| weights[row]);
         let weighted =
             |column: usize| assigned.column(column).enumerate().map(|(row, value)| value * own_weight(row));
@@ -76,7 +79,7 @@ fn interim_errors(
     } else {
         Scaling::standard(&ColumnSummary::of(targets))
     };
-    Ok(map_rows(&memberships.beside(targets), count, 100 * count, || {
+    Ok(map_rows(&memberships.beside(targets)?, count, 100 * count, || {
         let mut outputs = vec![Column::ZERO; targets.columns()];
         move |tile: &mut [Column], errors: &mut [Column]| {
             let (memberships, targets) = tile.split_at(count);

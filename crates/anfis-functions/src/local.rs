@@ -1,7 +1,7 @@
 //! One cluster's regression on transforms of its memberships.
 
 use anfis_core::simd::{Column, Lanes, Real, Simd, softmax};
-use anfis_core::{Matrix, Observer, Result, Samples, check, map_rows, vectorized};
+use anfis_core::{Matrix, Observer, Result, Samples, UncheckedSamples, check, map_rows, vectorized};
 use anfis_model::Network;
 use anfis_rules::generate::Variables;
 use anfis_train::{Examples, linear_model};
@@ -91,7 +91,7 @@ impl Form {
             }
         });
         let regressors = match inputs {
-            Some(inputs) => transformed.beside(inputs),
+            Some(inputs) => transformed.beside(inputs)?,
             None => transformed,
         };
         let own_weight = |row: usize| examples.weights().map_or(1.0, |weights| weights[row]);

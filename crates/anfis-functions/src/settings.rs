@@ -1,6 +1,8 @@
 //! The settings, and the fit at a given number of clusters.
 
-use anfis_core::{Matrix, Observer, Result, Scale, check, parallel, random};
+use anfis_core::{
+    Matrix, Observer, Result, Scale, UncheckedSamples, UncheckedScaling, check, parallel, random,
+};
 use anfis_fcm::{FuzzyCMeans, FuzzyClusters};
 use anfis_train::Examples;
 
@@ -120,7 +122,7 @@ impl FuzzyFunctions {
             // Training rows get their memberships as new rows will, so that the target does not leak.
             let mut places = vec![-1.0; examples.rows()];
             rows.iter().enumerate().for_each(|(place, &row)| places[row] = place as f64);
-            parts.memberships(&examples.inputs().beside(&Matrix::computed(places, 1)))
+            parts.memberships(&examples.inputs().beside(&Matrix::computed(places, 1))?)
         } else {
             parts.memberships(examples.inputs())
         };

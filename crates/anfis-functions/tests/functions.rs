@@ -1,6 +1,6 @@
 //! Fuzzy functions against their formulas, written out naively.
 
-use anfis_core::Silent;
+use anfis_core::{Silent, UncheckedScaling};
 use anfis_functions::{FuzzyFunctions, Transform};
 use anfis_testkit::{normal, rmse, squared_distance, targets, uniform, wavy};
 use anfis_train::Examples;

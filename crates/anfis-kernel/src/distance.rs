@@ -1,7 +1,10 @@
 //! A kernel fitted to data, as a squared distance.
 
 use anfis_core::simd::{Column, Lanes, Real, Simd, TILE};
-use anfis_core::{Error, Matrix, Result, Samples, Scaling, check, ensure, map_rows, vectorized};
+use anfis_core::{
+    Error, Matrix, Result, Samples, Scaling, UncheckedSamples, UncheckedScaling, check, ensure, map_rows,
+    vectorized,
+};
 
 use crate::term::{Form, Term};
 
@@ -23,7 +26,7 @@ impl TryFrom<Unchecked> for Distance {
     type Error = Error;
 
     fn try_from(Unchecked { terms, columns }: Unchecked) -> Result<Self> {
-        ensure!(!terms.is_empty(), "a sum of kernels needs at least one kernel");
+        ensure!(!terms.is_empty(), Inconsistent, "a sum of kernels needs at least one kernel");
         for term in &terms {
             check::non_negative("kernel weight", term.weight)?;
             term.form.check(columns)?;

@@ -88,7 +88,11 @@ impl Kernel {
             "linear" => Self::Linear,
             _ => return Err(check::unknown("kernel", name, Self::NAMES)),
         };
-        ensure!(width.is_none(), "the {name} kernel has no width; the gaussian and cauchy kernels do");
+        ensure!(
+            width.is_none(),
+            Incompatible,
+            "the {name} kernel has no width; the gaussian and cauchy kernels do"
+        );
         Ok(kernel)
     }
 
@@ -143,6 +147,7 @@ impl Kernel {
                 let overflows = (largest + offset).powf(f64::from(degree.min(16))) > 1e200;
                 ensure!(
                     !overflows,
+                    Overflow,
                     "the polynomial kernel of degree {degree} overflows on this data; scale it first"
                 );
                 Form::Polynomial { degree, offset }

@@ -153,7 +153,7 @@ impl Inference {
     /// If there are no rules, or the rows have the wrong width.
     pub fn shares(&self, inputs: &Samples) -> Result<Matrix> {
         inputs.require_columns(self.base.inputs().len())?;
-        anfis_core::ensure!(!self.base.rules().is_empty(), "the rule base has no rules");
+        anfis_core::ensure!(!self.base.rules().is_empty(), Incompatible, "the rule base has no rules");
         let premises = &Network::for_training(&self.base, false).premises;
         Ok(map_rows(inputs, premises.rules().len(), premises.cost(), || {
             let mut firing = premises.firing();

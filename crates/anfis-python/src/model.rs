@@ -131,8 +131,8 @@ impl Model {
         steps: usize,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let Rows::Table(table) = series.rows()? else {
-            return Err(exception(anfis::Error::Invalid(
-                "a forecast needs a frame with named columns".to_owned(),
+            return Err(exception(anfis::Error::Incompatible(
+                "a forecast needs a frame with named columns".to_owned().into(),
             )));
         };
         to_array(py, threads::run(py, Some(1), || self.0.forecast(&table, steps))?)

@@ -1,6 +1,6 @@
 //! Writing a rule base by hand, with names in place of indices.
 
-use anfis_core::{Error, Result, check, ensure};
+use anfis_core::{Result, check, ensure, error};
 
 use crate::{Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape};
 
@@ -127,11 +127,11 @@ impl RuleBaseBuilder {
         for ((when, consequents), number) in self.rules.into_iter().zip(1..) {
             let connective = when.conditions.last().map_or(Connective::And, |last| last.0);
             let unmixed = when.conditions.iter().skip(1).all(|condition| condition.0 == connective);
-            ensure!(unmixed, "rule {number} mixes \"and\" with \"or\"; write it as two rules");
+            ensure!(unmixed, Inconsistent, "rule {number} mixes \"and\" with \"or\"; write it as two rules");
             check::count("consequents (one per output)", self.outputs.len(), consequents.len())?;
             let mut conditions = Vec::new();
             for (_, input_name, set_name, negated) in when.conditions {
-                let missing = |what: String| Error::Invalid(format!("rule {number}: there is no {what}"));
+                let missing = |what: String| error!(Inconsistent, "rule {number}: there is no {what}");
                 let input = self.inputs.iter().position(|input| input.name == input_name);
                 let input = input.ok_or_else(|| missing(format!("input {input_name:?}")))?;
                 let set = self.inputs[input].sets.iter().position(|set| set.name == set_name);

@@ -5,7 +5,9 @@
 
 use anfis_cluster::{FuzzyClusters, SubtractiveClusters};
 use anfis_core::simd::Real;
-use anfis_core::{ColumnSummary, Error, Matrix, Result, Samples, check, vectorized};
+use anfis_core::{
+    ColumnSummary, Matrix, Result, Samples, UncheckedSamples, UncheckedScaling, check, error, vectorized,
+};
 
 use crate::{
     Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind,
@@ -93,11 +95,12 @@ pub fn grid(mut variables: Variables, sets: &[(usize, ShapeKind)]) -> Result<Rul
     let total: f64 = counts.iter().map(|&count| count as f64).product();
     if total > MAX_GRID_RULES as f64 {
         let total = if total < 1e15 { format!("{total}") } else { "over 10^15".to_owned() };
-        return Err(Error::TooLarge(format!(
+        return Err(error!(
+            TooLarge,
             "a grid on these {} inputs has {total} rules, and the limit is {MAX_GRID_RULES}; use fewer sets or \
              inputs, or a clustering partition (auto, fcm or subtractive)",
             counts.len()
-        )));
+        ));
     }
 
     for ((input, &count), &(_, kind)) in

@@ -1,7 +1,7 @@
 //! The rule base: everything that a Sugeno system can say.
 
 use anfis_core::simd::TILE;
-use anfis_core::{Error, Result, Scaling, ensure};
+use anfis_core::{Result, Scaling, ensure, error};
 
 use crate::Shape;
 
@@ -221,34 +221,33 @@ impl RuleBase {
     pub fn new(inputs: Vec<Input>, outputs: Vec<Output>, rules: Vec<Rule>, logic: Logic) -> Result<Self> {
         ensure!(
             !inputs.is_empty() && !outputs.is_empty(),
+            Inconsistent,
             "a rule base needs at least one input and one output"
         );
         check_size(rules.len(), inputs.len(), outputs.len())?;
         let sets: usize = inputs.iter().map(|input| input.sets.len()).sum();
         if sets.saturating_mul(outputs.len().min(rules.len())) > MAX_COEFFICIENTS {
-            return Err(Error::TooLarge(format!(
-                "{sets} sets for {} outputs is past the limit",
-                outputs.len()
-            )));
+            return Err(error!(TooLarge, "{sets} sets for {} outputs is past the limit", outputs.len()));
         }
         let ranges = inputs.iter().map(|input| (&input.name, input.range));
         for (name, (low, high)) in ranges.chain(outputs.iter().map(|output| (&output.name, output.range))) {
             ensure!(
                 -1e150 <= low && low <= high && high <= 1e150,
+                Inconsistent,
                 "the range of {name:?}, {low} to {high}, must be finite and in order"
             );
         }
         for input in &inputs {
             for set in &input.sets {
                 set.shape.check().map_err(|cause| {
-                    Error::Invalid(format!("set {:?} of {:?}: {cause}", set.name, input.name))
+                    error!(Inconsistent, "set {:?} of {:?}: {cause}", set.name, input.name)
                 })?;
             }
         }
         outputs.iter().try_for_each(|output| check_terms(output, inputs.len()))?;
         for (rule, number) in rules.iter().zip(1..) {
             check_rule(rule, &inputs, &outputs)
-                .map_err(|cause| Error::Invalid(format!("rule {number}: {cause}")))?;
+                .map_err(|cause| error!(Inconsistent, "rule {number}: {cause}"))?;
         }
         Ok(Self { inputs, outputs, rules, logic })
     }
@@ -345,11 +344,7 @@ impl RuleBase {
     /// # Errors
     /// If an index points at no rule.
     pub fn select_rules(&self, order: &[usize]) -> Result<Self> {
-        ensure!(
-            order.iter().all(|&rule| rule < self.rules.len()),
-            "there are only {} rules",
-            self.rules.len()
-        );
+        anfis_core::check::indices("rule", order, self.rules.len())?;
         let (mut inputs, mut outputs, _, logic) = self.clone().into_parts();
         let mut rules: Vec<Rule> = order.iter().map(|&rule| self.rules[rule].clone()).collect();
         for (at, input) in inputs.iter_mut().enumerate() {
@@ -379,10 +374,11 @@ pub fn check_size(rules: usize, inputs: usize, outputs: usize) -> Result<()> {
     if rules <= MAX_RULES && coefficients <= MAX_COEFFICIENTS {
         return Ok(());
     }
-    Err(Error::TooLarge(format!(
+    Err(error!(
+        TooLarge,
         "{rules} rules on {inputs} inputs and {outputs} outputs is past the limit of {MAX_RULES} rules and \
          {MAX_COEFFICIENTS} coefficients"
-    )))
+    ))
 }
 
 /// Drops the items that no index points at, and renumbers the indices.
@@ -400,6 +396,7 @@ fn check_terms(output: &Output, inputs: usize) -> Result<()> {
         let sized = !matches!(&term.consequent, Consequent::Linear(values) if values.len() != inputs + 1);
         ensure!(
             sized,
+            Inconsistent,
             "term {number} of {:?} must have {} coefficients: one per input, then the constant",
             output.name,
             inputs + 1
@@ -407,6 +404,7 @@ fn check_terms(output: &Output, inputs: usize) -> Result<()> {
         let finite = slopes.iter().chain([&constant]).all(|value| value.abs() <= 1e200);
         ensure!(
             finite,
+            Inconsistent,
             "term {number} of {:?} has a coefficient that is not finite, or past 1e200",
             output.name
         );
@@ -419,12 +417,14 @@ fn check_rule(rule: &Rule, inputs: &[Input], outputs: &[Output]) -> Result<()> {
     anfis_core::check::count("conclusions (one per output)", outputs.len(), rule.conclusions.len())?;
     ensure!(
         rule.conditions.is_sorted_by(|a, b| a.input < b.input),
+        Inconsistent,
         "it must have at most one condition per input, in input order"
     );
     for &Condition { input, set, .. } in &rule.conditions {
-        ensure!(input < inputs.len(), "there is no input {}", input.saturating_add(1));
+        ensure!(input < inputs.len(), Inconsistent, "there is no input {}", input.saturating_add(1));
         ensure!(
             set < inputs[input].sets.len(),
+            Inconsistent,
             "input {:?} has no set {}",
             inputs[input].name,
             set.saturating_add(1)
@@ -434,6 +434,7 @@ fn check_rule(rule: &Rule, inputs: &[Input], outputs: &[Output]) -> Result<()> {
         if let &Some(term) = conclusion {
             ensure!(
                 term < output.terms.len(),
+                Inconsistent,
                 "output {:?} has no term {}",
                 output.name,
                 term.saturating_add(1)

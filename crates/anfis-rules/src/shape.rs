@@ -119,6 +119,7 @@ impl Shape {
         let expected = kind.roles().len();
         ensure!(
             parameters.len() == expected,
+            Inconsistent,
             "{} takes {expected} parameters, not {}",
             kind.fis_name(),
             parameters.len()
@@ -175,18 +176,23 @@ impl Shape {
         let (name, values) = (self.kind.fis_name(), self.parameters());
         ensure!(
             values.iter().all(|value| value.abs() <= 1e150),
+            Inconsistent,
             "{name} {values:?} has a parameter that is not finite, or past 1e150"
         );
         let zero_width =
             values.iter().zip(self.kind.roles()).any(|(value, &role)| role == Width && value.abs() < 1e-150);
-        ensure!(!zero_width, "{name} {values:?} has a width of zero");
+        ensure!(!zero_width, Inconsistent, "{name} {values:?} has a width of zero");
         // The two sides of a trapezoid may overlap, which only lowers its top.
         let ordered = if values.len() == 4 {
             values[..2].is_sorted() && values[2..].is_sorted()
         } else {
             values.is_sorted()
         };
-        ensure!(ordered || !self.kind.has_corners(), "{name} {values:?} has its corners out of order");
+        ensure!(
+            ordered || !self.kind.has_corners(),
+            Inconsistent,
+            "{name} {values:?} has its corners out of order"
+        );
         Ok(())
     }
 

@@ -117,7 +117,7 @@ fn subtractive_rules_sit_on_their_centers() {
 fn c_means_sets_have_the_weighted_mean_and_deviation() {
     let joint = blobs(90, 2, 2, 0.2, 3);
     let clusters = FuzzyCMeans::new(2).scale(Scale::Range).fit(&joint).unwrap();
-    let variables = Variables::of(&joint.select_columns(&[0]), &joint.select_columns(&[1]));
+    let variables = Variables::of(&joint.select_columns(&[0]).unwrap(), &joint.select_columns(&[1]).unwrap());
     let rules = generate::from_c_means(variables, &clusters, &joint, None).unwrap();
     let memberships = clusters.memberships(&joint).unwrap();
     let average = |of: &dyn Fn(f64) -> f64| {

@@ -1,7 +1,7 @@
 //! The fitted clusters.
 
 use anfis_core::simd::{Column, softmax};
-use anfis_core::{AsSamples, Error, Matrix, Result, Scaling, check, map_rows, vectorized};
+use anfis_core::{AsSamples, Error, Matrix, Result, Scaling, UncheckedScaling, check, map_rows, vectorized};
 use anfis_kernel::Distance;
 
 /// The clusters that [`Subtractive`](crate::Subtractive) found, in the order it found them.

@@ -5,7 +5,7 @@
 //! difference gives an unbiased estimate of the variance.
 
 use anfis_core::random::{self, RngExt};
-use anfis_core::{Matrix, Samples, parallel};
+use anfis_core::{Matrix, Samples, UncheckedSamples, parallel};
 
 use crate::field::Field;
 
@@ -44,7 +44,7 @@ impl Sample {
             .map(|draw| ((draw / 2) as f64 + generator.random::<f64>()) * stratum)
             .map(|position| order[cumulative.partition_point(|&sum| sum <= position).min(order.len() - 1)])
             .collect();
-        Self { points: field.points.select_rows(&rows), weights: vec![stratum / 2.0; draws] }
+        Self { points: field.points.pick_rows(&rows), weights: vec![stratum / 2.0; draws] }
     }
 
     pub fn estimate(&self, field: &Field, rows: &[usize]) -> Vec<Estimate> {

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anfis_core::parallel::Pass;
 use anfis_core::simd::{Column, Lanes, Real, RunningSum, Simd, TILE};
-use anfis_core::{Matrix, Observer, Result, Samples, Scaling, Tiles, vectorized};
+use anfis_core::{
+    Matrix, Observer, Result, Samples, Scaling, Tiles, UncheckedSamples, UncheckedScaling, vectorized,
+};
 use anfis_kernel::Distance;
 
 pub(crate) const STAGE: &str = "subtractive clustering";
@@ -44,7 +46,7 @@ impl<'a> Field<'a> {
         }
         let (source_rows, weights): (Vec<usize>, Vec<f64>) =
             merged.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0).unzip();
-        let points = scaling.apply(&data.select_rows(&source_rows));
+        let points = scaling.apply(&data.pick_rows(&source_rows));
         Self { tiles: Tiles::new(&points, Some(&weights)), points, weights, source_rows, distance, radius }
     }
 

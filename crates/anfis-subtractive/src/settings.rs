@@ -2,7 +2,10 @@
 
 use std::f64::consts::SQRT_2;
 
-use anfis_core::{AsSamples, ColumnSummary, Observer, Result, Scale, Scaling, Silent, check, ensure};
+use anfis_core::{
+    AsSamples, ColumnSummary, Observer, Result, Scale, Scaling, Silent, UncheckedSamples, UncheckedScaling,
+    check, ensure,
+};
 use anfis_kernel::Kernel;
 
 use crate::SubtractiveClusters;
@@ -149,7 +152,7 @@ impl Subtractive {
             .map(|(metric, unit)| radius * unit / (8.0 * metric.max(1e-60)).sqrt())
             .collect();
         let (centers, potentials) =
-            (data.select_rows(&center_rows), peaks.iter().map(|peak| peak.potential).collect());
+            (data.pick_rows(&center_rows), peaks.iter().map(|peak| peak.potential).collect());
         Parts { centers, center_rows, potentials, widths, radius, scaling, distance }.try_into()
     }
 
@@ -169,6 +172,7 @@ impl Subtractive {
         check::at_least("clusters", self.clusters.unwrap_or(1), 1)?;
         ensure!(
             !matches!(self.kernel, Kernel::Multiple(_)),
+            Incompatible,
             "only c-means can learn the weights of multiple kernels; give subtractive clustering one kernel"
         );
         Ok(())

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use anfis_core::{AsSamples, ColumnSummary, Error, Matrix, Scaling, Silent};
+use anfis_core::{
+    AsSamples, ColumnSummary, Error, Matrix, Scaling, Silent, UncheckedSamples, UncheckedScaling,
+};
 use anfis_kernel::Kernel;
 use anfis_subtractive::Subtractive;
 use anfis_testkit::{blobs, normal, squared_distance, uniform};
@@ -108,7 +110,8 @@ fn memberships_are_normalized_closeness_even_far_away() {
 #[test]
 fn ruling_out_rows_gives_the_centers_of_all_pairs() {
     let repeated = blobs(41_000, 3, 5, 0.05, 8)
-        .select_rows(&(0..30_000).map(|at| at * at % 16_993).chain(0..41_000).collect::<Vec<_>>());
+        .select_rows(&(0..30_000).map(|at| at * at % 16_993).chain(0..41_000).collect::<Vec<_>>())
+        .unwrap();
     // Its symmetry ties the potentials.
     let lattice =
         Matrix::from_rows(&(0..6400).map(|at| [at / 80, at % 80].map(f64::from)).collect::<Vec<_>>())

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use anfis_core::{Error, Matrix, Result, check, ensure};
+use anfis_core::{Error, Matrix, Result, UncheckedSamples, check, ensure, error};
 use serde::{Deserialize, Serialize};
 
 use crate::{Encoding, Source, Table};
@@ -101,7 +101,7 @@ impl Schema {
         }
         let mut seen = HashSet::new();
         for name in targets.iter().chain(inputs) {
-            ensure!(seen.insert(name), "column {name:?} is chosen twice, as a target or an input");
+            ensure!(seen.insert(name), Column, "column {name:?} is chosen twice, as a target or an input");
         }
         let target = match &targets[..] {
             [column] if *classes => Target::Classes {
@@ -109,7 +109,7 @@ impl Schema {
                 labels: table.column(column)?.labels().sorted_levels(),
             },
             _ => {
-                ensure!(!classes, "classification takes one target, not {}", targets.len());
+                ensure!(!classes, Incompatible, "classification takes one target, not {}", targets.len());
                 Target::Numbers(targets.clone())
             }
         };
@@ -117,7 +117,7 @@ impl Schema {
         if let Some(Lags { lags, horizon }) = series {
             check::at_least("horizon", *horizon, 1)?;
             check::setting("lags", lags.len(), (1..=MAX_INPUTS).contains(&lags.len()), "1 to 5000 numbers")?;
-            ensure!(!classes, "lags need a numeric target");
+            ensure!(!classes, Incompatible, "lags need a numeric target");
             let oldest_first: std::collections::BTreeSet<_> =
                 lags.iter().map(|&lag| std::cmp::Reverse(lag)).collect();
             for name in targets {
@@ -149,23 +149,28 @@ impl Schema {
     /// # Errors
     /// If they disagree or pass a limit.
     pub fn check(&self) -> Result<()> {
-        ensure!(!self.sources.is_empty(), "there are no input columns");
-        ensure!(!self.target.outputs().is_empty(), "there is no target to predict");
+        ensure!(!self.sources.is_empty(), Column, "there are no input columns");
+        ensure!(!self.target.outputs().is_empty(), Column, "there is no target to predict");
         self.sources.iter().try_for_each(Source::check)?;
         let lags_fit =
             |source: &Source| source.lag.map_or(self.horizon == 0, |lag| self.horizon > 0 && lag <= MAX_LAG);
         ensure!(
             self.horizon <= MAX_LAG && self.sources.iter().all(lags_fit),
+            Inconsistent,
             "lags and the horizon go together, and each is at most {MAX_LAG}"
         );
-        ensure!(self.horizon == 0 || self.target.classes().is_none(), "lags need a numeric target");
+        ensure!(
+            self.horizon == 0 || self.target.classes().is_none(),
+            Incompatible,
+            "lags need a numeric target"
+        );
         let outputs = if self.target.classes().is_some() { "classes" } else { "targets" };
         for (count, what, limit) in [
             (self.width(), "inputs, counting each category", MAX_INPUTS),
             (self.target.outputs().len(), outputs, MAX_CLASSES),
         ] {
             if count > limit {
-                return Err(Error::TooLarge(format!("there are {count} {what}, and the limit is {limit}")));
+                return Err(error!(TooLarge, "there are {count} {what}, and the limit is {limit}"));
             }
         }
         Ok(())
@@ -219,14 +224,16 @@ impl Schema {
     pub fn encode_rows(&self, table: &Table, rows: Range<usize>) -> Result<Matrix> {
         ensure!(
             rows.start >= self.lead() && rows.end <= table.rows(),
+            Inconsistent,
             "the rows to encode lie outside the table"
         );
         let width = self.width();
         if rows.len().saturating_mul(width + self.target.outputs().len()) > MAX_ENCODED {
-            return Err(Error::TooLarge(format!(
+            return Err(error!(
+                TooLarge,
                 "{} rows of {width} inputs is past the limit of {MAX_ENCODED} numbers",
                 rows.len()
-            )));
+            ));
         }
         let mut values = vec![0.0; rows.len() * width];
         for (source, span) in self.spans() {

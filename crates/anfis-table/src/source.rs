@@ -1,6 +1,6 @@
 //! One column as one or more inputs.
 
-use anfis_core::{Error, MAX_MAGNITUDE, Result, ensure};
+use anfis_core::{MAX_MAGNITUDE, Result, ensure, error};
 use serde::{Deserialize, Serialize};
 
 use crate::{Cells, Table};
@@ -42,7 +42,7 @@ impl Source {
     /// Learns the encoding of a column.
     pub(crate) fn learn(table: &Table, name: &str, lag: Option<usize>) -> Result<Self> {
         let cells = table.column(name)?;
-        ensure!((0..cells.rows()).any(|row| !cells.is_missing(row)), "column {name:?} has no values");
+        ensure!((0..cells.rows()).any(|row| !cells.is_missing(row)), Column, "column {name:?} has no values");
         let encoding = match cells {
             Cells::Numbers(values) => {
                 let mut present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
@@ -50,10 +50,11 @@ impl Source {
                 Encoding::Number { fill: Some(*present.select_nth_unstable_by(middle, f64::total_cmp).1) }
             }
             Cells::Text(labels) if labels.levels().len() > MAX_CATEGORIES => {
-                return Err(Error::TooLarge(format!(
+                return Err(error!(
+                    TooLarge,
                     "column {name:?} has {} categories, and the limit is {MAX_CATEGORIES}; leave it out",
                     labels.levels().len()
-                )));
+                ));
             }
             Cells::Text(labels) => {
                 let levels = labels.sorted_levels();
@@ -97,7 +98,7 @@ impl Source {
                     && shares.iter().all(|share| (0.0..=1.0).contains(share))
             }
         };
-        ensure!(sound, "the encoding of column {:?} is inconsistent", self.name);
+        ensure!(sound, Inconsistent, "the encoding of column {:?} is inconsistent", self.name);
         Ok(())
     }
 
@@ -122,10 +123,11 @@ impl Source {
                 let values = table.numbers(&self.name)?;
                 for (inputs, row) in rows {
                     let Some(value) = Some(values[row]).filter(|value| !value.is_nan()).or(*fill) else {
-                        return Err(Error::Invalid(format!(
+                        return Err(error!(
+                            Cell,
                             "column {:?} has a missing cell, and this model has no value to fill it with",
                             self.name
-                        )));
+                        ));
                     };
                     inputs[0] = value;
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anfis_core::{Error, MAX_MAGNITUDE, Result, check, ensure};
+use anfis_core::{MAX_MAGNITUDE, Result, check, ensure, error};
 
 /// A column of text, with each distinct value stored once.
 #[derive(Clone, Debug, Default)]
@@ -168,6 +168,7 @@ impl Table {
         let (name, cells) = (name.into(), cells.into());
         ensure!(
             self.places.insert(name.clone(), self.names.len()).is_none(),
+            Column,
             "two columns are named {name:?}"
         );
         if let Some(first) = self.columns.first() {
@@ -177,9 +178,10 @@ impl Table {
             && let Some(row) = values.iter().position(|value| value.abs() > MAX_MAGNITUDE)
         {
             let (row, value) = (row + 1, values[row]);
-            return Err(Error::Invalid(format!(
+            return Err(error!(
+                Cell,
                 "row {row}, column {name:?} is {value:?}; values must be finite and within ±1e100"
-            )));
+            ));
         }
         self.names.push(name);
         self.columns.push(cells);
@@ -210,7 +212,7 @@ impl Table {
     /// If there is none by that name, or it holds text.
     pub fn numbers(&self, name: &str) -> Result<&[f64]> {
         let numbers = self.column(name)?.numbers();
-        numbers.ok_or_else(|| Error::Invalid(format!("column {name:?} holds text where numbers are needed")))
+        numbers.ok_or_else(|| error!(Column, "column {name:?} holds text where numbers are needed"))
     }
 
     /// Sets one number of a numeric column.
@@ -218,8 +220,8 @@ impl Table {
     /// # Errors
     /// If there is no such cell, or the value is infinite.
     pub fn set(&mut self, name: &str, row: usize, value: f64) -> Result<()> {
-        ensure!(row < self.numbers(name)?.len(), "there is no row {}", row.saturating_add(1));
-        ensure!(value.abs() <= MAX_MAGNITUDE, "column {name:?} grows past ±1e100");
+        check::indices("row", &[row], self.numbers(name)?.len())?;
+        ensure!(value.abs() <= MAX_MAGNITUDE, Overflow, "column {name:?} grows past ±1e100");
         let place = self.place(name)?;
         if let Cells::Numbers(values) = &mut self.columns[place] {
             values[row] = value;
@@ -268,5 +270,5 @@ pub fn find_name(names: &[String], wanted: &str) -> Result<usize> {
     }
     let shown: Vec<String> = names.iter().take(20).map(|name| format!("{name:?}")).collect();
     let more = if names.len() > shown.len() { ", …" } else { "" };
-    Err(Error::Invalid(format!("there is no column {wanted:?}; the columns are {}{more}", shown.join(", "))))
+    Err(error!(NotFound, "there is no column {wanted:?}; the columns are {}{more}", shown.join(", ")))
 }

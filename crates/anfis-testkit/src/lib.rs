@@ -5,7 +5,7 @@ mod systems;
 pub use systems::{naive_outputs, random_rule_base};
 
 use anfis_core::random::{self, RngExt};
-use anfis_core::{Matrix, Samples};
+use anfis_core::{Matrix, Samples, UncheckedSamples};
 use proptest::test_runner::{Config, RngSeed};
 
 /// Rows drawn evenly from the unit cube.

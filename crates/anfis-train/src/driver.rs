@@ -47,6 +47,7 @@ impl Driver<'_> {
             if !(record.training.is_finite() && record.checking.is_none_or(f64::is_finite)) {
                 ensure!(
                     epoch > 0,
+                    Overflow,
                     "training overflowed in its first epoch; scale the data or lower the step"
                 );
                 history.stop = Stop::NoImprovement;

@@ -3,12 +3,17 @@
 use std::borrow::Cow;
 
 use anfis_core::simd::{Column, Real, RunningSum};
-use anfis_core::{AsSamples, ColumnSummary, Result, Samples, Scaling, Tiles, check, ensure, vectorized};
+use anfis_core::{
+    AsSamples, ColumnSummary, Result, Samples, Scaling, Tiles, UncheckedSamples, check, ensure, vectorized,
+};
 use anfis_model::Network;
 use anfis_rules::RuleBase;
 
 use crate::Measure;
 use crate::logistic::add_cross_entropy;
+
+/// Rows times classes: 8 GB.
+const MAX_INDICATORS: usize = 1_000_000_000;
 
 /// Inputs with their targets, and optionally a weight for each row.
 #[derive(Clone, Debug)]
@@ -47,7 +52,9 @@ impl<'a> Examples<'a> {
     /// # Errors
     /// As [`from_samples`](Self::from_samples), and if a class is out of range.
     pub fn of_classes(inputs: Samples<'a>, classes: &[usize], count: usize) -> Result<Self> {
-        ensure!(classes.iter().all(|&class| class < count), "a class is not one of the {count} known");
+        check::indices("class", classes, count)?;
+        let size = classes.len().saturating_mul(count);
+        ensure!(size <= MAX_INDICATORS, TooLarge, "{size} class indicators is past the limit of 10⁹");
         let mut targets = vec![0.0; classes.len() * count];
         classes.iter().enumerate().for_each(|(row, class)| targets[row * count + class] = 1.0);
         Ok(Self { classes: true, ..Self::from_samples(inputs, Samples::computed(targets, count.max(1)))? })
@@ -127,9 +134,10 @@ impl<'a> Examples<'a> {
     /// A copy of the given rows.
     ///
     /// # Errors
-    /// If there are none, or all weigh zero.
+    /// If there are none, one is past the end, or all weigh zero.
     pub fn select(&self, rows: &[usize]) -> Result<Examples<'static>> {
-        let selected = Examples::from_samples(self.inputs.select_rows(rows), self.targets.select_rows(rows))?;
+        check::indices("row", rows, self.rows())?;
+        let selected = Examples::from_samples(self.inputs.pick_rows(rows), self.targets.pick_rows(rows))?;
         let selected = Examples { classes: self.classes, ..selected };
         match self.weights() {
             Some(weights) => selected.weighted(rows.iter().map(|&row| weights[row]).collect::<Vec<_>>()),

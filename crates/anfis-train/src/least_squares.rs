@@ -5,7 +5,7 @@
 
 use anfis_core::parallel::Merge;
 use anfis_core::simd::Column;
-use anfis_core::{Error, Result, vectorized};
+use anfis_core::{Result, error, vectorized};
 use anfis_model::{Consequents, Network};
 use faer::{Mat, MatRef};
 
@@ -87,7 +87,7 @@ impl Solver {
     ) -> Result<(Fit, Fit)> {
         let system = self.system(network, rows, heartbeat)?;
         let trace = system.matrix.diagonal().column_vector().sum();
-        let overflow = || Error::Invalid("the least-squares system overflows; scale the data".to_owned());
+        let overflow = || error!(Overflow, "the least-squares system overflows; scale the data");
         if !(trace.is_finite() && system.target_squares.is_finite()) {
             return Err(overflow());
         }

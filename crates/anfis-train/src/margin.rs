@@ -147,6 +147,7 @@ fn class_rules(base: &RuleBase) -> Result<Vec<ClassRule>> {
         base.logic().combine == Combine::Strongest
             && !base.rules().is_empty()
             && conditions().all(|condition| base.set(condition).shape.kind() == ShapeKind::Gaussian),
+        Incompatible,
         "Chiu's tuning needs Gaussian rules of which the strongest wins"
     );
     let class_rule = |rule: &anfis_rules::Rule| {

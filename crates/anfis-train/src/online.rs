@@ -4,7 +4,7 @@
 //! `forgetting^k`. So a run of rows is absorbed in one blocked Gram pass, in information form,
 //! which also avoids the covariance blow-up of the textbook recursion.
 
-use anfis_core::{Error, Result, Scaling, check, ensure};
+use anfis_core::{Result, Scaling, check, ensure, error};
 use anfis_model::Network;
 use anfis_rules::RuleBase;
 use faer::{Mat, MatRef};
@@ -118,12 +118,12 @@ impl Memory {
         // Directions that recent rows say nothing about keep their coefficients.
         let stillness = 1e-12 * information.diagonal().column_vector().sum();
         let factor = Cholesky::new(information.as_ref(), stillness.max(1e-200));
-        let factor = factor
-            .ok_or_else(|| Error::Invalid("the online memory is damaged, or the rows overflow".to_owned()))?;
+        let factor =
+            factor.ok_or_else(|| error!(Overflow, "the online memory is damaged, or the rows overflow"))?;
         let slopes = Gradient::of(network, &rows, Wanted::Consequents).consequents;
         let steps =
             factor.solve(MatRef::from_column_major_slice(&slopes, unknowns, network.consequents.outputs));
-        ensure!(steps.is_all_finite(), "the online update overflows");
+        ensure!(steps.is_all_finite(), Overflow, "the online update overflows");
         network
             .consequents
             .values

@@ -1,6 +1,6 @@
 //! The settings of training, and the way from a rule base in the user's units to a trained one.
 
-use anfis_core::{Error, Observer, Result, Stop, check, ensure};
+use anfis_core::{Observer, Result, Stop, check, ensure, error};
 use anfis_model::Network;
 use anfis_rules::generate::{self, Variables};
 use anfis_rules::{Combine, RuleBase};
@@ -213,9 +213,10 @@ impl Trainer {
         observer: &dyn Observer,
     ) -> Result<Trained> {
         self.check()?;
-        ensure!(!base.rules().is_empty(), "the rule base has no rules to train");
+        ensure!(!base.rules().is_empty(), Incompatible, "the rule base has no rules to train");
         ensure!(
             base.logic().combine != Combine::Strongest,
+            Incompatible,
             "rules of which the strongest wins are tuned as a classifier, not trained"
         );
         for examples in [training].into_iter().chain(checking) {
@@ -373,10 +374,11 @@ pub(crate) fn check_size(unknowns: usize) -> Result<()> {
     if unknowns <= MAX_SOLVED_COEFFICIENTS {
         return Ok(());
     }
-    Err(Error::TooLarge(format!(
+    Err(error!(
+        TooLarge,
         "these rules have {unknowns} coefficients to solve for, and the limit is {MAX_SOLVED_COEFFICIENTS}; use \
          fewer rules or inputs, constant consequents, or the backprop trainer"
-    )))
+    ))
 }
 
 /// Puts back the exact ranges, which a round trip through other units has rounded.

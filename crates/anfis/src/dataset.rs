@@ -1,6 +1,6 @@
 //! Examples together with the names and encodings of their columns.
 
-use anfis_core::{AsSamples, Matrix, Result, Samples, check, ensure};
+use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure};
 use anfis_rules::Category;
 use anfis_rules::generate::Variables;
 use anfis_table::{Cells, Encoding, Labels, Schema, Selection, Table, Target};
@@ -108,7 +108,6 @@ impl<'a> Dataset<'a> {
     /// # Errors
     /// If there are none, one is out of range, or all weigh zero.
     pub fn select(&self, rows: &[usize]) -> Result<Dataset<'static>> {
-        ensure!(rows.iter().all(|&row| row < self.rows()), "there are only {} rows", self.rows());
         Ok(Dataset { schema: self.schema.clone(), examples: self.examples.select(rows)?, origin: None })
     }
 
@@ -177,16 +176,17 @@ impl Dataset<'static> {
             schema.target.columns().iter().map(|name| table.column(name)).collect::<Result<_>>()?;
         ensure!(
             lead == 0 || lead < table.rows(),
+            TooFewRows,
             "these lags and this horizon need more than {lead} rows, and there are {}",
             table.rows()
         );
         let rows: Vec<usize> =
             (lead..table.rows()).filter(|&row| !targets.iter().any(|cells| cells.is_missing(row))).collect();
-        ensure!(!rows.is_empty(), "no row has a value for {:?}", schema.target.columns().join(", "));
+        ensure!(!rows.is_empty(), Column, "no row has a value for {:?}", schema.target.columns().join(", "));
         let inputs = if rows.len() == inputs.rows() {
             inputs
         } else {
-            inputs.select_rows(&rows.iter().map(|row| row - lead).collect::<Vec<_>>())
+            inputs.pick_rows(&rows.iter().map(|row| row - lead).collect::<Vec<_>>())
         };
         let examples = match &schema.target {
             Target::Numbers(names) => {
@@ -203,6 +203,7 @@ impl Dataset<'static> {
                     cells.iter().zip(&places).find_map(|(label, place)| label.filter(|_| place.is_none()));
                 ensure!(
                     unknown.is_none(),
+                    Cell,
                     "the class {:?} does not occur in the training data",
                     unknown.unwrap_or_default()
                 );

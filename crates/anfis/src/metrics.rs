@@ -1,6 +1,6 @@
 //! How good predictions are.
 
-use anfis_core::{Matrix, Result, Samples, check, ensure};
+use anfis_core::{Matrix, Result, Samples, check};
 use anfis_train::Examples;
 use serde::Serialize;
 
@@ -90,7 +90,7 @@ impl ClassMetrics {
         probabilities.require_rows()?;
         check::count("rows of probabilities", actual.len(), probabilities.rows())?;
         check::row_weights(weights, actual.len())?;
-        ensure!(actual.iter().all(|&class| class < count), "a class is not one of the {count} known");
+        check::indices("class", actual, count)?;
         let (mut confusion, mut log_loss) = (vec![vec![0.0; count]; count], 0.0);
         for (row, (&class, predicted)) in actual.iter().zip(probabilities.largest_per_row()).enumerate() {
             let weight = weights.map_or(1.0, |weights| weights[row]);

@@ -90,5 +90,8 @@ pub fn value(cell: &str) -> Result<f64> {
 /// The last column, and those before it.
 pub fn inputs_and_target(table: &Matrix) -> (Matrix, Vec<f64>) {
     let last = table.columns() - 1;
-    (table.select_columns(&(0..last).collect::<Vec<_>>()), table.column(last).collect())
+    (
+        table.select_columns(&(0..last).collect::<Vec<_>>()).expect("a table has an input before its target"),
+        table.column(last).collect(),
+    )
 }

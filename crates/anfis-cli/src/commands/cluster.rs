@@ -151,7 +151,7 @@ fn write_memberships(
     out.write_all(&header.finish()?)?;
     let text = |places: &[Option<usize>]| {
         let memberships = clusters
-            .memberships(&points.rows.select_rows(&places.iter().flatten().copied().collect::<Vec<_>>()))?;
+            .memberships(&points.rows.select_rows(&places.iter().flatten().copied().collect::<Vec<_>>())?)?;
         let (mut csv, mut memberships) = (Csv::new(), memberships.iter());
         for place in places {
             match place.and_then(|place| Some((labels[place], memberships.next()?))) {

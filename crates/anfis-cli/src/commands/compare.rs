@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
         let inputs = data.schema().width();
         let outcome = match method {
             "grid" if inputs > MOST_GRID_INPUTS && !options.has("mfs") => {
-                Err(Error::TooLarge(format!("{inputs} inputs are too many for a grid")))
+                Err(Error::TooLarge(format!("{inputs} inputs are too many for a grid").into()))
             }
             _ => measure(&options, &data, &folds),
         };

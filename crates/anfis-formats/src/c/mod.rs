@@ -2,7 +2,7 @@
 
 mod shapes;
 
-use anfis_core::{Error, Result, check};
+use anfis_core::{Result, check, error};
 use anfis_model::{Inference, Network, Readout};
 use anfis_rules::{Combine, Fallback, RuleBase, ShapeKind};
 
@@ -154,9 +154,9 @@ fn literal(value: f64, float: bool) -> Result<String> {
         f64::NEG_INFINITY => Ok("-INFINITY".to_owned()),
         _ if !float => Ok(format!("{value:?}")),
         _ if (value as f32).is_finite() => Ok(format!("{:?}f", value as f32)),
-        _ => Err(Error::Unsupported(format!(
-            "a float cannot hold this model's number {value:e}; export it in double"
-        ))),
+        _ => {
+            Err(error!(Unsupported, "a float cannot hold this model's number {value:e}; export it in double"))
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! From the text of a `.fis` file to a rule base.
 
-use anfis_core::{Error, Result, ensure};
+use anfis_core::{Error, Result, ensure, error};
 use anfis_rules::{
     Condition, Connective, Consequent, Fallback, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape,
     ShapeKind, Term,
@@ -19,7 +19,7 @@ pub fn read(text: &str) -> Result<RuleBase> {
     let sections = sections::split(text)?;
     let system = sections
         .get("system")
-        .ok_or_else(|| Error::Invalid("this is not a .fis file: it has no [System]".to_owned()))?;
+        .ok_or_else(|| error!(Malformed, "this is not a .fis file: it has no [System]"))?;
     let logic = logic(system)?;
     let numbered =
         |kind: &str| (1..).map_while(|number| sections.get(&format!("{kind}{number}"))).collect::<Vec<_>>();
@@ -146,13 +146,19 @@ fn rule(line: Line, inputs: &[Input], outputs: &[Output]) -> Result<Rule> {
         return Err(line.unsupported("a negated output is not supported; only Mamdani systems have them"));
     }
     let checked = || {
-        ensure!((0.0..=1.0).contains(&weight), "the weight must be from 0 to 1, but is {weight}");
+        ensure!((0.0..=1.0).contains(&weight), Malformed, "the weight must be from 0 to 1, but is {weight}");
         ensure!(
             connective == 1.0 || connective == 2.0,
+            Malformed,
             "the connective must be 1 (and) or 2 (or), but is {connective}"
         );
         let index = |number: f64, count: usize, name: &str| {
-            ensure!(number.abs() <= count as f64, "{name:?} has no membership function {}", number.abs());
+            ensure!(
+                number.abs() <= count as f64,
+                Malformed,
+                "{name:?} has no membership function {}",
+                number.abs()
+            );
             Ok((number.abs() as usize).checked_sub(1))
         };
         let mut conditions = Vec::new();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use anfis_core::{Error, Result};
+use anfis_core::{Error, Locate, Result, error};
 
 /// Some text with the number of its line.
 #[derive(Clone, Copy)]
@@ -14,11 +14,11 @@ pub(super) struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn invalid(self, what: impl Display) -> Error {
-        Error::Invalid(format!("line {}: {what}", self.number))
+        error!(Malformed, "{what}").on_line(self.number)
     }
 
     pub fn unsupported(self, what: impl Display) -> Error {
-        Error::Unsupported(format!("line {}: {what}", self.number))
+        error!(Unsupported, "{what}").on_line(self.number)
     }
 
     /// The text without its quotes.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anfis_core::{Error, Result};
+use anfis_core::{Result, error};
 use anfis_rules::{Combine, Condition, Connective, Consequent, Fallback, FuzzySet, RuleBase, Shape};
 
 use super::ALWAYS_WIDTH;
@@ -28,8 +28,9 @@ pub struct Written {
 pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
     let (mut inputs, outputs, mut rules, logic) = base.clone().into_parts();
     if logic.combine == Combine::Strongest {
-        return Err(Error::Unsupported(
-            "a .fis file cannot hold Chiu's classifier, in which the strongest rule wins; export it as .c or .onnx".to_owned(),
+        return Err(error!(
+            Unsupported,
+            "a .fis file cannot hold Chiu's classifier, in which the strongest rule wins; export it as .c or .onnx"
         ));
     }
     let (always, mut notes) = (Shape::gaussian(ALWAYS_WIDTH, 0.0), Vec::new());

@@ -34,6 +34,7 @@ pub fn write(model: &Inference) -> Result<Vec<u8>> {
             (0..base.rules().len()).filter(|&rule| base.rules()[rule].conclusions[at].is_some()).collect();
         ensure!(
             !rules.is_empty(),
+            Unsupported,
             "an ONNX model needs a rule for every output, and {:?} has none",
             output.name
         );

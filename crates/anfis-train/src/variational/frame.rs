@@ -1,6 +1,8 @@
 //! The units that learning works in, and where the rules start.
 
-use anfis_core::{ColumnSummary, Error, Matrix, Observer, Result, Scaling};
+use anfis_core::{
+    ColumnSummary, Error, Matrix, Observer, Result, Scaling, UncheckedSamples, UncheckedScaling,
+};
 use anfis_fcm::FuzzyCMeans;
 
 use crate::Examples;

@@ -1,7 +1,7 @@
 //! Chiu's classifier (1997): each subtractive cluster of a class is a rule, and the strongest wins.
 
 use anfis_cluster::{Kernel, Subtractive};
-use anfis_core::{Error, Matrix, Result, check, ensure, random};
+use anfis_core::{Matrix, Result, UncheckedSamples, check, ensure, error, random};
 use anfis_rules::generate;
 use anfis_rules::{Combine, Logic, RuleBase, Shape, rounded};
 use anfis_train::{Examples, MarginTuning, Trained};
@@ -58,7 +58,7 @@ impl Chiu {
     }
 
     pub(super) fn fit(&self, job: &Job, epochs: Option<usize>) -> Result<Outcome> {
-        ensure!(job.all.has_classes(), "Chiu's classifier needs a target of classes");
+        ensure!(job.all.has_classes(), Incompatible, "Chiu's classifier needs a target of classes");
         self.radii.iter().try_for_each(|&radius| check::positive("radius", radius))?;
         let tuning = MarginTuning { epochs, seed: job.seed, ..self.tuning };
         let fit = |radius: f64, rows: &Examples, checking| {
@@ -99,7 +99,7 @@ impl Chiu {
         let (radius, trial) = simplest_good(radii, standard_error, |&radius| {
             let untuned = self.untuned(job, radius, &sample)?;
             if radius < radii[0] && untuned.rules().len() > RULES_PER_CLASS * untuned.outputs().len() {
-                return Err(Error::TooLarge("the radius gives too many rules".to_owned()));
+                return Err(error!(TooLarge, "the radius gives too many rules"));
             }
             let trial = tuning.tune(&untuned, &sample, Some(checking), job.observer)?;
             let predicted = job.predictor(trial.rules.clone()).predict(checking.inputs())?;

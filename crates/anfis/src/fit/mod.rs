@@ -11,7 +11,7 @@ pub(crate) mod summary;
 mod wild;
 
 use anfis_core::split::Splitter;
-use anfis_core::{Error, Observer, Result, check, ensure};
+use anfis_core::{Observer, Result, check, ensure, error};
 use anfis_functions::FuzzyFunctions;
 use anfis_rules::ShapeKind;
 use anfis_train::{Examples, Trainer, Variational};
@@ -86,6 +86,7 @@ impl Plan {
         let automatic = matches!(self.partition, Partition::Automatic);
         ensure!(
             automatic || self.rules.is_none(),
+            Incompatible,
             "`rules` fixes the count of the automatic partition; this one has its own"
         );
         if let Some(validation) = validation {
@@ -93,7 +94,11 @@ impl Plan {
                 && validation.schema.width() == data.schema.width()
                 && validation.schema.target.outputs().len() == data.schema.target.outputs().len()
                 && validation.schema.target.classes() == data.schema.target.classes();
-            ensure!(alike, "the validation data must have the training data's columns and classes");
+            ensure!(
+                alike,
+                Incompatible,
+                "the validation data must have the training data's columns and classes"
+            );
         }
 
         let all = self.weighted(data, &data.examples)?;
@@ -148,7 +153,7 @@ impl Plan {
 
     fn class_factors(&self, data: &Dataset) -> Result<Vec<f64>> {
         let (Some(labels), Some(classes)) = (data.schema.target.classes(), data.classes()) else {
-            return Err(Error::Invalid("class weights need a target of classes".to_owned()));
+            return Err(error!(Incompatible, "class weights need a target of classes"));
         };
         let mut sizes = vec![0.0; labels.len()];
         classes

@@ -1,7 +1,7 @@
 //! Where untrained rules come from.
 
 use anfis_cluster::{FuzzyCMeans, Kernel, Subtractive};
-use anfis_core::{ColumnSummary, Error, Result, Scale, Scaling};
+use anfis_core::{ColumnSummary, Error, Result, Scale, Scaling, UncheckedSamples, UncheckedScaling, error};
 use anfis_rules::generate::{self, Variables};
 use anfis_rules::{RuleBase, ShapeKind};
 use anfis_train::Examples;
@@ -47,10 +47,10 @@ impl Partition {
             Self::Rules(base) => return rows.require_shape_of(base).and_then(|()| renamed(base, variables)),
             Self::Subtractive(settings) => generate::from_subtractive(
                 variables,
-                &settings.fit_with(&joint(), rows.weights(), job.observer)?,
+                &settings.fit_with(&joint()?, rows.weights(), job.observer)?,
             )?,
             Self::CMeans(settings) => {
-                let joint = joint();
+                let joint = joint()?;
                 let clusters =
                     settings.clone().scale(Scale::Range).fit_with(&joint, rows.weights(), job.observer)?;
                 generate::from_c_means(variables, &clusters, &joint, rows.weights())?
@@ -78,9 +78,9 @@ impl Partition {
             _ => None,
         };
         WIDTH_FACTORS.into_iter().map(variant).collect::<Option<_>>().ok_or_else(|| {
-            Error::Invalid(
+            error!(
+                Incompatible,
                 "only a clustering partition with a gaussian or cauchy kernel has a width to choose"
-                    .to_owned(),
             )
         })
     }

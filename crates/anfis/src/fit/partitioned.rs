@@ -23,7 +23,7 @@ pub(super) fn fit(job: &Job, plan: &Plan) -> Result<Outcome> {
         Ok((trainer.train(&base, job.training, job.checking, job.observer)?, trainer))
     };
     let (partition, (trained, trainer)): (_, (Trained, Trainer)) = if plan.choose_kernel_width {
-        ensure!(job.checking.is_some(), "choosing a kernel's width needs validation rows");
+        ensure!(job.checking.is_some(), TooFewRows, "choosing a kernel's width needs validation rows");
         simplest_good(
             &partition.with_kernel_widths(job.training)?,
             |_| 0.0,

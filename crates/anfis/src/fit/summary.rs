@@ -1,6 +1,8 @@
 //! What a fitted model records, and what makes its rules easy to read.
 
-use anfis_core::{ColumnSummary, Matrix, Observer, Result, Samples, Scaling, parallel, random};
+use anfis_core::{
+    ColumnSummary, Matrix, Observer, Result, Samples, Scaling, UncheckedSamples, parallel, random,
+};
 use anfis_formats::{HeldOut, Record, RuleSummary};
 use anfis_table::Schema;
 use anfis_train::Examples;

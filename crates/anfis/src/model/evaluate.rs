@@ -1,6 +1,6 @@
 //! Measuring a model on a table.
 
-use anfis_core::{ColumnSummary, Matrix, Result};
+use anfis_core::{ColumnSummary, Matrix, Result, UncheckedSamples};
 use anfis_table::{Table, Target};
 
 use super::{Model, Predictor};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anfis_core::{Error, Result};
+use anfis_core::{Locate, Result, error};
 use anfis_formats::json::{self, ModelFile, PredictorFile};
 use anfis_formats::{c, disk, fis, onnx};
 use anfis_table::Encoding;
@@ -47,7 +47,7 @@ impl Model {
             };
             Self::new(schema, predictor, baseline.map(TryInto::try_into).transpose()?, record)
         };
-        assembled().map_err(|cause| Error::Invalid(format!("the file is inconsistent: {cause}")))
+        assembled().map_err(|cause| error!(Malformed, "the file is inconsistent: {cause}"))
     }
 
     /// Reads the bytes of a model file or a `.fis` file, which their contents tell apart.
@@ -61,6 +61,7 @@ impl Model {
         }
         anfis_core::ensure!(
             text.to_ascii_lowercase().contains("[system]"),
+            Malformed,
             "this is neither an anfis model nor a .fis file"
         );
         Self::from_rules(fis::read(&text)?)
@@ -72,10 +73,7 @@ impl Model {
     /// If it cannot be read, and as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(&disk::read(path)?).map_err(|cause| match cause {
-            Error::Unsupported(cause) => Error::Unsupported(format!("{}: {cause}", path.display())),
-            cause => Error::Invalid(format!("{}: {cause}", path.display())),
-        })
+        Self::from_bytes(&disk::read(path)?).map_err(|cause| cause.in_file(path.display()))
     }
 
     /// Writes a model file, whole or not at all.
@@ -98,15 +96,17 @@ impl Model {
             ("json", _) => return self.save(path).map(|()| Vec::new()),
             ("fis" | "c" | "onnx", Predictor::Rules(inference)) => inference,
             ("fis" | "c" | "onnx", Predictor::Functions(_)) => {
-                return Err(Error::Unsupported(format!(
+                return Err(error!(
+                    Unsupported,
                     "fuzzy functions have no rules, so a .{format} file cannot hold them; use .json"
-                )));
+                ));
             }
             _ => {
-                return Err(Error::Invalid(format!(
+                return Err(error!(
+                    Unsupported,
                     "{}: the name must end in .fis, .c, .onnx or .json",
                     path.display()
-                )));
+                ));
             }
         };
         let mut notes = Vec::new();

@@ -7,7 +7,7 @@ mod revise;
 mod series;
 mod text;
 
-use anfis_core::{AsSamples, Error, Matrix, Result, Samples, check, ensure};
+use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
 use anfis_formats::Record;
 use anfis_functions::FittedFunctions;
 use anfis_model::{Contribution, Coverage, Explanation};
@@ -57,7 +57,7 @@ impl Model {
             && record.held_out.iter().all(|it| it.scores.len() == scores && it.linear_scores.len() == scores)
             && record.history.iter().all(|history| history.best < history.epochs.len())
             && !matches!(&predictor, Predictor::Functions(functions) if functions.has_classes() != classes);
-        ensure!(consistent, "the model's record does not match its columns and rules");
+        ensure!(consistent, Inconsistent, "the model's record does not match its columns and rules");
         Ok(Self { schema, predictor, baseline, record })
     }
 
@@ -150,9 +150,8 @@ impl Model {
     /// # Errors
     /// As [`predict`](Self::predict), and if this is no classifier.
     pub fn classify(&self, inputs: &(impl AsSamples + ?Sized)) -> Result<Vec<&str>> {
-        let labels = self
-            .classes()
-            .ok_or_else(|| Error::Invalid("this model predicts numbers, not classes".to_owned()))?;
+        let labels =
+            self.classes().ok_or_else(|| error!(Incompatible, "this model predicts numbers, not classes"))?;
         Ok(self.predict(inputs)?.largest_per_row().into_iter().map(|class| labels[class].as_str()).collect())
     }
 
@@ -163,12 +162,13 @@ impl Model {
     /// If the level is not between 0 and 1, or too few rows were held out to support it.
     pub fn margins(&self, level: f64) -> Result<Vec<f64>> {
         check::setting("level", level, level > 0.0 && level < 1.0, "above 0 and below 1")?;
-        ensure!(self.classes().is_none(), "a classifier gives probabilities, not intervals");
+        ensure!(self.classes().is_none(), Incompatible, "a classifier gives probabilities, not intervals");
         let held_out = self.record.residuals.iter().map(Vec::len).min().unwrap_or(0);
         let rank = (((held_out + 1) as f64 * level - 1e-9).ceil() as usize).max(1);
         let needed = (level / (1.0 - level) * (1.0 - 1e-9)).ceil().max(1.0);
         ensure!(
             rank <= held_out,
+            TooFewRows,
             "an interval at level {level} needs {needed} held-out row(s), and this model has {held_out}"
         );
         Ok(self.record.residuals.iter().map(|sizes| sizes[rank - 1]).collect())

@@ -1,6 +1,6 @@
 //! The two kinds of thing that predict, behind one interface.
 
-use anfis_core::{Matrix, Result, Samples, check};
+use anfis_core::{Matrix, Result, Samples, UncheckedSamples, check};
 use anfis_functions::FittedFunctions;
 use anfis_model::{Inference, Readout};
 use anfis_rules::RuleBase;

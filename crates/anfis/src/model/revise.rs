@@ -1,6 +1,6 @@
 //! New models made from a fitted one: updated on more rows, or bound to other columns.
 
-use anfis_core::{Error, Observer, Result, ensure};
+use anfis_core::{Observer, Result, ensure, error};
 use anfis_formats::Record;
 use anfis_rules::RuleBase;
 use anfis_table::{Encoding, find_name};
@@ -19,7 +19,11 @@ impl Model {
     /// If this is no ANFIS model, the rows have other columns, or the observer cancels.
     pub fn update(&self, data: &Dataset, forgetting: f64, observer: &dyn Observer) -> Result<Self> {
         let base = &self.rules_to_train()?;
-        ensure!(data.schema.target.classes() == self.classes(), "the new rows must have the model's classes");
+        ensure!(
+            data.schema.target.classes() == self.classes(),
+            Incompatible,
+            "the new rows must have the model's classes"
+        );
         let memory =
             self.record.memory.clone().map_or_else(|| Memory::assumed(base, self.record.rows), Ok)?;
         let trainer =
@@ -42,9 +46,7 @@ impl Model {
     /// # Errors
     /// If these are fuzzy functions.
     pub fn rules_to_train(&self) -> Result<RuleBase> {
-        self.rules()
-            .cloned()
-            .ok_or_else(|| Error::Invalid("fuzzy functions cannot be trained further".to_owned()))
+        self.rules().cloned().ok_or_else(|| error!(Incompatible, "fuzzy functions cannot be trained further"))
     }
 
     /// The same model, with its importance and rule summaries measured on this data. An imported

@@ -1,6 +1,6 @@
 //! Continuing a series.
 
-use anfis_core::{Matrix, Result, check, ensure};
+use anfis_core::{Matrix, Result, UncheckedSamples, check, ensure};
 use anfis_table::Table;
 
 use super::Model;
@@ -17,6 +17,7 @@ impl Model {
     pub fn forecast(&self, series: &Table, steps: usize) -> Result<Matrix> {
         ensure!(
             self.schema.horizon > 0,
+            Incompatible,
             "this model was fitted without lags, so it cannot continue a series"
         );
         check::setting("steps", steps, (1..=MAX_STEPS).contains(&steps), "from 1 to 100,000")?;
@@ -26,6 +27,7 @@ impl Model {
         let known = (0..series.rows()).rfind(complete).map_or(0, |last| last + 1);
         ensure!(
             known >= lead,
+            TooFewRows,
             "a forecast needs the last {lead} values of the series, and there are {known}"
         );
 

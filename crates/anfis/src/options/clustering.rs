@@ -56,6 +56,7 @@ impl Options {
         };
         ensure!(
             self.text("kernel_width") != Some("auto"),
+            Incompatible,
             "a kernel's width can only be chosen against a target; give a number"
         );
         let count = if self.text("clusters") == Some("auto") { None } else { self.get("clusters")? };

@@ -28,7 +28,11 @@ impl Options {
     /// If a setting has an unknown name or the wrong type.
     pub fn estimator(&self, data: &Dataset, start: Option<RuleBase>) -> Result<Estimator> {
         let model = self.choice("model", &["anfis", "chiu", "fuzzy-functions"])?.unwrap_or("anfis");
-        ensure!(start.is_none() || model == "anfis", "only an anfis model can start from given rules");
+        ensure!(
+            start.is_none() || model == "anfis",
+            Incompatible,
+            "only an anfis model can start from given rules"
+        );
         let estimator = match model {
             "chiu" => self.apply("epochs", Estimator::new().chiu(self.chiu()?), Estimator::epochs)?,
             "fuzzy-functions" => Estimator::new().functions(self.functions()?),
@@ -77,7 +81,7 @@ impl Options {
             let usual = if preset { ShapeKind::Bell } else { ShapeKind::Gaussian };
             return Ok(estimator.partition(grid(&self.list("mfs")?, &shapes, usual, data)?));
         }
-        ensure!(shapes.len() <= 1, "only a grid can have a shape for each input");
+        ensure!(shapes.len() <= 1, Incompatible, "only a grid can have a shape for each input");
         estimator = shapes.into_iter().fold(estimator, Estimator::shape);
         if name == "auto" {
             return self.apply("rules", estimator, Estimator::rules);
@@ -141,6 +145,7 @@ impl Options {
             self.choice("partition", &["auto", "subtractive", "kernel-subtractive"])?.unwrap_or("auto");
         ensure!(
             self.text("kernel_width") != Some("auto"),
+            Incompatible,
             "Chiu's classifier chooses its radius, not a kernel's width"
         );
         let chiu = Chiu::new().radius_among(self.list("radius")?).kernel(self.kernel(partition)?);

@@ -100,7 +100,7 @@ fn one_row_a_few_rows_and_equal_rows_give_a_finite_model() {
         for rows in [1, 2, 5, 21] {
             let (inputs, y) = waves(rows, 1);
             assert_finite(estimator, &inputs, &y);
-            assert_finite(estimator, &inputs.select_rows(&vec![0; rows]), &y);
+            assert_finite(estimator, &inputs.select_rows(&vec![0; rows]).unwrap(), &y);
         }
     }
 }
@@ -108,7 +108,11 @@ fn one_row_a_few_rows_and_equal_rows_give_a_finite_model() {
 #[test]
 fn constant_and_duplicated_columns_do_no_harm() {
     let (inputs, y) = waves(300, 2);
-    let padded = inputs.select_columns(&[0, 1, 2, 2]).beside(&Matrix::new(vec![7.0; 300], 1).unwrap());
+    let padded = inputs
+        .select_columns(&[0, 1, 2, 2])
+        .unwrap()
+        .beside(&Matrix::new(vec![7.0; 300], 1).unwrap())
+        .unwrap();
     for estimator in ESTIMATORS {
         let (plain, outputs) = (assert_finite(estimator, &inputs, &y), assert_finite(estimator, &padded, &y));
         if estimator.starts_with("numbers") {
@@ -134,7 +138,7 @@ fn a_column_may_vary_only_in_a_held_out_row() {
     for estimator in ESTIMATORS {
         for odd in 0..25 {
             let rare: Vec<f64> = (0..25).map(|row| if row == odd { 900.0 } else { 0.1 }).collect();
-            assert_finite(estimator, &inputs.beside(&Matrix::new(rare, 1).unwrap()), &y);
+            assert_finite(estimator, &inputs.beside(&Matrix::new(rare, 1).unwrap()).unwrap(), &y);
         }
     }
 }
@@ -158,7 +162,8 @@ fn predictions_check_their_rows_and_do_not_depend_on_the_batch() {
         let all = fitted.outputs(&inputs).unwrap();
         assert_eq!(fitted.reloaded().outputs(&inputs).unwrap(), all, "{estimator}");
         for rows in [0, 1, 33] {
-            let last = fitted.outputs(&inputs.select_rows(&(100 - rows..100).collect::<Vec<_>>())).unwrap();
+            let last =
+                fitted.outputs(&inputs.select_rows(&(100 - rows..100).collect::<Vec<_>>()).unwrap()).unwrap();
             assert!(largest_gap(&last, &all[all.len() / 100 * (100 - rows)..]) < 1e-12, "{estimator}");
         }
         if let Fitted::Model(model) = &fitted {

@@ -88,8 +88,9 @@ fn cross_validation_scores_each_fold_on_its_own_rows() {
     let (data, settings) = (Dataset::regression(&inputs, &y).unwrap(), Regressor::new().rules(1));
     let splits = data.folds(3, 0).unwrap();
     for (fold, split) in settings.cross_validate(&data, &splits, &Silent).unwrap().iter().zip(&splits) {
-        let pick =
-            |rows: &[usize]| (inputs.select_rows(rows), rows.iter().map(|&row| y[row]).collect::<Vec<_>>());
+        let pick = |rows: &[usize]| {
+            (inputs.select_rows(rows).unwrap(), rows.iter().map(|&row| y[row]).collect::<Vec<_>>())
+        };
         let (training, test) = (pick(&split.train), pick(&split.test));
         let expected = rmse(&predict(&settings.fit(&training.0, &training.1).unwrap(), &test.0), &test.1);
         assert_relative_eq!(fold.metrics.scores()[0], expected, max_relative = 1e-12);

@@ -31,7 +31,7 @@ pub fn run(data: &Data) -> Result<Vec<Check>> {
     let split =
         [Split { train: (0..TRAINING_ROWS).collect(), test: (TRAINING_ROWS..patients.rows()).collect() }];
 
-    let clusters = Subtractive::new().radius(0.9).fit(&inputs.select_rows(&split[0].train))?;
+    let clusters = Subtractive::new().radius(0.9).fit(&inputs.select_rows(&split[0].train)?)?;
     let equal = clusters
         .widths()
         .iter()

@@ -71,7 +71,7 @@ pub fn genfis(data: &Data) -> Result<Vec<Check>> {
     let table = data.numbers("matlab/afonso_data.dat", 7)?;
     let theirs = Model::load(data.path("matlab/afonso_genfis_subclust.fis")?)?;
     let clusters = Subtractive::new().fit(&table)?;
-    let ours = anfis::rules::generate::from_subtractive(variables(&table), &clusters)?;
+    let ours = anfis::rules::generate::from_subtractive(variables(&table)?, &clusters)?;
     let parameters = |base: &anfis::RuleBase| -> Vec<f64> {
         base.rules()
             .iter()
@@ -89,11 +89,9 @@ pub fn genfis(data: &Data) -> Result<Vec<Check>> {
     ])
 }
 
-fn variables(table: &anfis::Matrix) -> anfis::rules::generate::Variables {
-    anfis::rules::generate::Variables::of(
-        &inputs_and_target(table).0,
-        &table.select_columns(&[table.columns() - 1]),
-    )
+fn variables(table: &anfis::Matrix) -> Result<anfis::rules::generate::Variables> {
+    let target = table.select_columns(&[table.columns() - 1])?;
+    Ok(anfis::rules::generate::Variables::of(&inputs_and_target(table).0, &target))
 }
 
 pub fn evalfis(data: &Data) -> Result<Vec<Check>> {

@@ -11,14 +11,14 @@ use crate::data::{Data, inputs_and_target};
 fn diabetes() -> Result<Matrix> {
     let set = linfa_datasets::diabetes();
     let inputs = Matrix::new(set.records.iter().copied().collect::<Vec<_>>(), set.records.ncols())?;
-    Ok(inputs.beside(&Matrix::new(set.targets.to_vec(), 1)?))
+    Ok(inputs.beside(&Matrix::new(set.targets.to_vec(), 1)?)?)
 }
 
 pub fn kernel(data: &Data) -> Result<Vec<Check>> {
     let problem = Problem {
         name: "shipped-kernel",
         // Body mass, blood pressure and triglycerides, then the progression.
-        table: &diabetes()?.select_columns(&[2, 3, 8, 10]),
+        table: &diabetes()?.select_columns(&[2, 3, 8, 10])?,
         splitter: Splitter::Shuffled,
         shares: (0.2, 0.2),
         epochs: (50, 50),

@@ -70,8 +70,9 @@ impl Problem<'_> {
     }
 
     pub fn study(&self, data: &Data) -> Result<Study> {
-        let (inputs, target) =
-            inputs_and_target(&Scale::Range.fit(&anfis::ColumnSummary::of(self.table)).apply(self.table));
+        let (inputs, target) = inputs_and_target(
+            &Scale::Range.fit(&anfis::ColumnSummary::of(self.table)).transform(self.table)?,
+        );
         let all = Dataset::regression(&inputs, &target)?;
         let on_split = |seed: u64| -> Result<Vec<Run>> {
             let outer = self.splitter.hold_out(all.rows(), self.shares.1, seed)?;
