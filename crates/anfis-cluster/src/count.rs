@@ -16,6 +16,7 @@ const BATCH: usize = 4;
 
 /// The outcome of [`choose_count`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct CountChoice {
     /// The clusters at the best count, fitted on all rows.
     pub clusters: FuzzyClusters,

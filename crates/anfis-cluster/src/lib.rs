@@ -20,7 +20,10 @@ mod count;
 mod either;
 mod validity;
 
-pub use anfis_core::{AsSamples, Error, Matrix, Observer, Progress, Result, Samples, Scale, Silent, Stop};
+pub use anfis_core::{
+    AsSamples, ColumnSummary, Error, Fault, Matrix, Observer, Progress, Result, Samples, Scale, Scaling,
+    Silent, Spelling, Stop,
+};
 pub use anfis_fcm::{FuzzyCMeans, FuzzyClusters};
 pub use anfis_kernel::{Kernel, KernelFunction};
 pub use anfis_subtractive::{Subtractive, SubtractiveClusters};

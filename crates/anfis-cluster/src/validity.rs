@@ -1,11 +1,12 @@
 //! Indices of how well fuzzy clusters fit their data.
 
-use anfis_core::simd::{Lanes, Real};
+use anfis_core::simd::{Column, Lanes, Real, TILE};
 use anfis_core::{AsSamples, ColumnSummary, Result, UncheckedScaling, vectorized};
-use anfis_fcm::FuzzyClusters;
+use anfis_fcm::{ClusterPasses, FuzzyClusters, Prototypes};
 
 /// The usual validity indices, in the clusters' own distance and scaled units.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Validity {
     /// The mean of `Σ u²`: from 1/c for no structure to 1 for crisp clusters.
     pub partition_coefficient: f64,
@@ -27,20 +28,20 @@ impl Validity {
         let data = data.as_samples()?;
         data.require_rows()?;
         data.require_columns(clusters.centers().columns())?;
-        let (scaling, distance) = (clusters.scaling(), clusters.distance());
-        let centers = scaling.apply(clusters.centers());
-        let mean: Vec<f64> =
-            scaling.apply_to_summaries(&ColumnSummary::of(&data)).iter().map(|column| column.mean).collect();
-        let from_mean: Vec<f64> = centers.iter().map(|center| distance.between(center, &mean)).collect();
+        let prototypes = clusters.prototypes();
+        let columns = clusters.scaling().apply_to_summaries(&ColumnSummary::of(&data));
+        let mean: Vec<Column> = columns.iter().map(|column| Column([column.mean; TILE])).collect();
+        let mut from_mean = vec![Column::ZERO; prototypes.count()];
+        prototypes.measure(&mean, &mut from_mean);
 
         let sums = clusters.summarize(&data, None, vec![0.0; 4], |sums, _, present, assignment| {
             vectorized!(simd => {
                 let [mut squares, mut entropy, mut separation] = [Lanes::splat(simd, 0.0); 3];
-                for ((membership, weight), &from_mean) in assignment.memberships.iter().zip(&assignment.weights).zip(&from_mean) {
-                    let membership = membership.load(simd);
+                for (cluster, from_mean) in from_mean.iter().enumerate() {
+                    let membership = assignment.memberships[cluster].load(simd);
                     squares += membership.squared();
                     entropy += -membership * membership.ln();
-                    separation += weight.load(simd) * from_mean;
+                    separation += assignment.weights[cluster].load(simd) * from_mean.load(simd);
                 }
                 sums[0] += (squares * present.load(simd)).sum();
                 sums[1] += (entropy * present.load(simd)).sum();
@@ -49,7 +50,9 @@ impl Validity {
             });
         })?;
 
-        let (rows, objective, gaps) = (data.rows() as f64, sums[2], distance.among(centers.values()));
+        let rows = data.rows() as f64;
+        let objective = sums[2];
+        let gaps = prototypes.gaps();
         let closest = gaps.iter().enumerate().flat_map(|(at, gaps)| &gaps[..at]).copied().reduce(f64::min);
         Ok(Self {
             partition_coefficient: sums[0] / rows,

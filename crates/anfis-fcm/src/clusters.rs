@@ -9,14 +9,14 @@ use anfis_kernel::Distance;
 
 use crate::Assignment;
 use crate::assignment::check_fuzzifier;
+use crate::points::Points;
+use crate::prototypes::Prototypes;
 
 /// The clusters that [`FuzzyCMeans`](crate::FuzzyCMeans) found. Memberships are computed on request.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "Parts"))]
-pub struct FuzzyClusters(Parts);
+pub struct FuzzyClusters(pub(crate) Parts);
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Parts {
     pub centers: Matrix,
     pub fuzzifier: f64,
@@ -80,11 +80,6 @@ impl FuzzyClusters {
         &self.0.scaling
     }
 
-    /// The squared distance between scaled rows.
-    pub fn distance(&self) -> &Distance {
-        &self.0.distance
-    }
-
     /// Each row's membership in each cluster. A row's memberships add up to 1.
     ///
     /// # Errors
@@ -92,12 +87,12 @@ impl FuzzyClusters {
     pub fn memberships(&self, data: &(impl AsSamples + ?Sized)) -> Result<Matrix> {
         let data = data.as_samples()?;
         data.require_columns(self.centers().columns())?;
-        let centers = &self.scaling().apply(self.centers());
-        Ok(map_rows(&data, centers.rows(), self.cost(), || {
-            let mut assignment = Assignment::new(centers.rows(), self.fuzzifier());
+        let prototypes = &self.prototypes();
+        Ok(map_rows(&data, prototypes.count(), cost(prototypes), || {
+            let mut assignment = Assignment::new(prototypes.count(), self.fuzzifier());
             move |tile: &mut [Column], memberships: &mut [Column]| {
                 self.scaling().apply_to_tiles(tile);
-                self.distance().measure(tile, centers.values(), &mut assignment.distances);
+                prototypes.measure(tile, &mut assignment.distances);
                 assignment.update(&Column([1.0; TILE]));
                 memberships.copy_from_slice(&assignment.memberships);
             }
@@ -109,15 +104,35 @@ impl FuzzyClusters {
     /// # Errors
     /// As [`memberships`](Self::memberships).
     pub fn labels(&self, data: &(impl AsSamples + ?Sized)) -> Result<Vec<usize>> {
-        self.distance().nearest(&data.as_samples()?, self.scaling(), self.centers())
+        self.0.distance.nearest(&data.as_samples()?, self.scaling(), self.centers())
     }
+}
+
+/// Passes over fitted clusters, for the crates that measure them or make rules of them.
+pub trait ClusterPasses {
+    /// The prototypes, in scaled units.
+    fn prototypes(&self) -> impl Prototypes;
 
     /// Summarizes the memberships of `data` without storing them. `add` gets a summary that began
     /// as `empty`, a tile of scaled rows, their weights, and their assignment.
     ///
     /// # Errors
     /// If the rows have another width than the fitted data, or a weight is negative.
-    pub fn summarize<T: Merge + Clone + Sync>(
+    fn summarize<T: Merge + Clone + Sync>(
+        &self,
+        data: &Samples,
+        weights: Option<&[f64]>,
+        empty: T,
+        add: impl Fn(&mut T, &[Column], &Column, &Assignment) + Sync,
+    ) -> Result<T>;
+}
+
+impl ClusterPasses for FuzzyClusters {
+    fn prototypes(&self) -> impl Prototypes {
+        Points::new(self.scaling().apply(self.centers()).into_values(), self.0.distance.clone())
+    }
+
+    fn summarize<T: Merge + Clone + Sync>(
         &self,
         data: &Samples,
         weights: Option<&[f64]>,
@@ -126,21 +141,22 @@ impl FuzzyClusters {
     ) -> Result<T> {
         data.require_columns(self.centers().columns())?;
         check::row_weights(weights, data.rows())?;
-        let (tiles, centers) =
-            (Tiles::new(data, weights).scaled(self.scaling()), self.scaling().apply(self.centers()));
-        Ok(tiles.pass(3 * self.cost()).fold(|indices| {
-            let (mut summary, mut assignment) =
-                (empty.clone(), Assignment::new(centers.rows(), self.fuzzifier()));
+        let tiles = Tiles::new(data, weights).scaled(self.scaling());
+        let prototypes = self.prototypes();
+        Ok(tiles.pass(3 * cost(&prototypes)).fold(|indices| {
+            let mut summary = empty.clone();
+            let mut assignment = Assignment::new(prototypes.count(), self.fuzzifier());
             for index in indices {
-                self.distance().measure(tiles.tile(index), centers.values(), &mut assignment.distances);
+                prototypes.measure(tiles.tile(index), &mut assignment.distances);
                 assignment.update(tiles.weights(index));
                 add(&mut summary, tiles.tile(index), tiles.weights(index), &assignment);
             }
             summary
         }))
     }
+}
 
-    fn cost(&self) -> usize {
-        self.centers().rows() * (self.distance().cost() + 12)
-    }
+/// The rough number of arithmetic operations in one row's memberships.
+fn cost(prototypes: &impl Prototypes) -> usize {
+    prototypes.count() * (prototypes.cost() + 12)
 }

@@ -1,6 +1,6 @@
 //! Fuzzy c-means (Bezdek), its kernel form (Zhang and Chen), and multiple-kernel c-means.
 //!
-//! All minimize `Σᵢ Σⱼ uᵢⱼᵐ dᵢⱼ²` over memberships u and centers; they differ only in the distance.
+//! All minimize `Σᵢ Σⱼ uᵢⱼᵐ dᵢⱼ²` over memberships u and [`Prototypes`], which own the distance.
 //!
 //! ```
 //! use anfis_fcm::FuzzyCMeans;
@@ -14,10 +14,15 @@
 mod assignment;
 mod clusters;
 mod descent;
+mod points;
+mod prototypes;
+#[cfg(feature = "serde")]
+mod saved;
 mod seeding;
 mod settings;
 
 pub use assignment::{Assignment, check_fuzzifier};
-pub use clusters::FuzzyClusters;
+pub use clusters::{ClusterPasses, FuzzyClusters};
+pub use prototypes::{Prototypes, Sums};
 pub use seeding::spread_rows;
 pub use settings::{FuzzyCMeans, MAX_CLUSTERS};

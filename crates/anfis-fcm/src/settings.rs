@@ -4,11 +4,13 @@ use anfis_core::{
     AsSamples, ColumnSummary, Matrix, Observer, Result, Samples, Scale, Silent, Tiles, UncheckedSamples,
     UncheckedScaling, check,
 };
-use anfis_kernel::Kernel;
+use anfis_kernel::{Distance, Kernel};
 
 use crate::assignment::check_fuzzifier;
 use crate::clusters::Parts;
-use crate::descent::{Descent, kernel_weights};
+use crate::descent::{Descent, Run};
+use crate::points::Points;
+use crate::prototypes::Prototypes;
 use crate::{FuzzyClusters, spread_rows};
 
 /// The most clusters that c-means will look for.
@@ -25,10 +27,10 @@ pub struct FuzzyCMeans {
     fuzzifier: f64,
     lower_on_collapse: bool,
     kernel: Kernel,
-    scale: Scale,
+    scale: Option<Scale>,
     max_iterations: usize,
     tolerance: f64,
-    seed: u64,
+    seed: Option<u64>,
 }
 
 impl FuzzyCMeans {
@@ -40,10 +42,10 @@ impl FuzzyCMeans {
             fuzzifier: 2.0,
             lower_on_collapse: true,
             kernel: Kernel::Linear,
-            scale: Scale::None,
+            scale: None,
             max_iterations: 300,
             tolerance: 1e-5,
-            seed: 0,
+            seed: None,
         }
     }
 
@@ -76,7 +78,7 @@ impl FuzzyCMeans {
 
     /// How columns are scaled. Default: not at all.
     pub fn scale(self, scale: Scale) -> Self {
-        Self { scale, ..self }
+        Self { scale: Some(scale), ..self }
     }
 
     /// The most times the centers move. Default 300.
@@ -90,14 +92,24 @@ impl FuzzyCMeans {
         Self { tolerance, ..self }
     }
 
-    /// Seeds the start. Default 0.
+    /// Seeds the start. Default: the seed of the estimator that it serves, or else 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 
     /// The number of clusters that was set.
     pub fn cluster_count(&self) -> usize {
         self.clusters
+    }
+
+    /// The scale that was set, if any.
+    pub fn chosen_scale(&self) -> Option<Scale> {
+        self.scale
+    }
+
+    /// The seed that was set, if any.
+    pub fn chosen_seed(&self) -> Option<u64> {
+        self.seed
     }
 
     /// The kernel that was set.
@@ -130,64 +142,43 @@ impl FuzzyCMeans {
         data.require_distinct_rows(self.clusters, weights)?;
 
         let columns = ColumnSummary::weighted(data, weights);
-        let scaling = self.scale.fit(&columns);
+        let scaling = self.scale.unwrap_or(Scale::None).fit(&columns);
         let columns = scaling.apply_to_summaries(&columns);
         let spread = columns.iter().map(|column| column.deviation.powi(2)).sum::<f64>().sqrt();
         let spread = if spread > 0.0 { spread } else { 1.0 };
-        let mut distance = self.kernel.fit(&columns, spread.clamp(1e-99, 1e99))?;
+        let distance = Distance::induced_by(&self.kernel, &columns, spread.clamp(1e-99, 1e99))?;
         let tiles = Tiles::new(data, weights).scaled(&scaling);
-        let start = match &self.start {
+        let centers = match &self.start {
             Some(centers) => scaling.apply(centers),
-            None => spread_rows(&tiles, self.clusters, self.seed, observer)?,
+            None => spread_rows(&tiles, self.clusters, self.seed.unwrap_or(0), observer)?,
         };
-
         let mut descent = Descent {
             tiles: &tiles,
             fuzzifier: self.fuzzifier,
             max_iterations: self.max_iterations,
             tolerance: self.tolerance * spread,
-            total_scatter: None,
             abandon_on_collapse: self.lower_on_collapse,
         };
+
+        let mut start = Points::new(centers.into_values(), distance);
         let total_scatter: Vec<f64>;
-        if matches!(self.kernel, Kernel::Multiple(_)) && distance.weights().len() > 1 {
-            let mean: Vec<f64> = columns.iter().map(|column| column.mean).collect();
-            total_scatter =
-                descent.evaluate(&mean, &distance).1.scatter().iter().map(|total| total.max(1e-90)).collect();
-            distance.set_weights(kernel_weights(&total_scatter, &total_scatter));
-            descent.total_scatter = Some(&total_scatter);
+        if matches!(self.kernel, Kernel::Multiple(_)) && start.distance.weights().len() > 1 {
+            let mean = columns.iter().map(|column| column.mean).collect();
+            let (_, pull) = descent.evaluate(&Points::new(mean, start.distance.clone()));
+            total_scatter = pull.scatter().iter().map(|total| total.max(1e-90)).collect();
+            start = start.learning_weights(&total_scatter);
         }
-
-        let mut lower_fuzzifiers =
-            LOWER_FUZZIFIERS[LOWER_FUZZIFIERS.partition_point(|&lower| lower >= self.fuzzifier)..].iter();
-        let run = loop {
-            let pass = descent.pass(start.values(), &distance);
-            let run = pass.repeat(|| descent.run(start.values().to_vec(), distance.clone(), observer))?;
-            match lower_fuzzifiers.next() {
-                Some(&lower) if run.collapsed => descent.fuzzifier = lower,
-                _ => break run,
-            }
-            descent.abandon_on_collapse = lower_fuzzifiers.len() > 0;
-        };
-
-        let weights = run.distance.weights();
-        let shares: Vec<f64> = match descent.total_scatter {
-            Some(totals) => {
-                weights.iter().zip(totals).map(|(weight, total)| (weight * total).sqrt()).collect()
-            }
-            None => weights.iter().map(|weight| weight / weights.iter().sum::<f64>()).collect(),
-        };
-        Parts {
-            centers: scaling.restore(&Matrix::computed(run.centers, data.columns())),
+        let run = run_until_apart(&mut descent, &start, observer)?;
+        FuzzyClusters::try_from(Parts {
+            kernel_shares: run.prototypes.kernel_shares(),
+            centers: scaling.restore(&Matrix::computed(run.prototypes.centers, data.columns())),
+            distance: run.prototypes.distance,
             fuzzifier: descent.fuzzifier,
             objective: run.objective,
             iterations: run.iterations,
             stop: run.stop,
-            kernel_shares: shares,
             scaling,
-            distance: run.distance,
-        }
-        .try_into()
+        })
     }
 
     fn check(&self, data: &Samples) -> Result<()> {
@@ -203,5 +194,23 @@ impl FuzzyCMeans {
             check::count("columns in the starting centers", data.columns(), start.columns())?;
         }
         data.require_rows()
+    }
+}
+
+/// Starts again with a lower fuzzifier, which it leaves in `descent`, for as long as centers merge.
+fn run_until_apart<P: Prototypes + Clone>(
+    descent: &mut Descent,
+    start: &P,
+    observer: &dyn Observer,
+) -> Result<Run<P>> {
+    let first_lower = LOWER_FUZZIFIERS.partition_point(|&lower| lower >= descent.fuzzifier);
+    let mut lower_fuzzifiers = LOWER_FUZZIFIERS[first_lower..].iter();
+    loop {
+        let run = descent.run(start.clone(), observer)?;
+        match lower_fuzzifiers.next() {
+            Some(&lower) if run.collapsed => descent.fuzzifier = lower,
+            _ => return Ok(run),
+        }
+        descent.abandon_on_collapse = lower_fuzzifiers.len() > 0;
     }
 }

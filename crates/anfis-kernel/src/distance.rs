@@ -2,42 +2,26 @@
 
 use anfis_core::simd::{Column, Lanes, Real, Simd, TILE};
 use anfis_core::{
-    Error, Matrix, Result, Samples, Scaling, UncheckedSamples, UncheckedScaling, check, ensure, map_rows,
-    vectorized,
+    Matrix, Result, Samples, Scaling, UncheckedSamples, UncheckedScaling, check, ensure, map_rows, vectorized,
 };
 
 use crate::term::{Form, Term};
 
 /// The squared distance induced by a weighted sum of one or more kernels.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "Unchecked"))]
 pub struct Distance {
     pub(crate) terms: Vec<Term>,
     columns: usize,
 }
 
-#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
-struct Unchecked {
-    terms: Vec<Term>,
-    columns: usize,
-}
-
-impl TryFrom<Unchecked> for Distance {
-    type Error = Error;
-
-    fn try_from(Unchecked { terms, columns }: Unchecked) -> Result<Self> {
+impl Distance {
+    pub(crate) fn new(terms: Vec<Term>, columns: usize) -> Result<Self> {
         ensure!(!terms.is_empty(), Inconsistent, "a sum of kernels needs at least one kernel");
         for term in &terms {
             check::non_negative("kernel weight", term.weight)?;
             term.form.check(columns)?;
         }
         Ok(Self { terms, columns })
-    }
-}
-
-impl Distance {
-    pub(crate) fn new(terms: Vec<Term>, columns: usize) -> Result<Self> {
-        Unchecked { terms, columns }.try_into()
     }
 
     /// The squared Euclidean distance.

@@ -3,10 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use anfis_core::{ColumnSummary, Result, Scaling, check, ensure};
-
-use crate::Distance;
-use crate::term::{Form, Term};
+use anfis_core::{Error, Result, check};
 
 /// A kernel of your own. It must be symmetric and positive semi-definite, and smooth if it is used
 /// with c-means, which differentiates it numerically.
@@ -17,6 +14,7 @@ pub trait KernelFunction: Debug + Send + Sync {
 
 /// A measure of similarity between rows.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub enum Kernel {
     /// `a·b`, which induces the Euclidean distance: plain clustering.
     #[default]
@@ -88,11 +86,9 @@ impl Kernel {
             "linear" => Self::Linear,
             _ => return Err(check::unknown("kernel", name, Self::NAMES)),
         };
-        ensure!(
-            width.is_none(),
-            Incompatible,
-            "the {name} kernel has no width; the gaussian and cauchy kernels do"
-        );
+        if width.is_some() {
+            return Err(Error::Inapplicable { name: "kernel_width", method: format!("the {name} kernel") });
+        }
         Ok(kernel)
     }
 
@@ -103,62 +99,5 @@ impl Kernel {
             Self::Cauchy { .. } => Some(Self::Cauchy { width: Some(width) }),
             _ => None,
         }
-    }
-
-    /// The distance that this kernel induces on data with these columns.
-    ///
-    /// # Errors
-    /// If a setting is out of range, or the kernel would overflow on the data.
-    pub fn fit(&self, columns: &[ColumnSummary], default_width: f64) -> Result<Distance> {
-        let mut terms = Vec::new();
-        self.add_terms(1.0, columns, default_width, &mut terms)?;
-        Distance::new(terms, columns.len())
-    }
-
-    fn add_terms(
-        &self,
-        weight: f64,
-        columns: &[ColumnSummary],
-        default_width: f64,
-        terms: &mut Vec<Term>,
-    ) -> Result<()> {
-        let mut add_all = |parts: Vec<(f64, Kernel)>| {
-            parts.iter().try_for_each(|(share, kernel)| {
-                check::positive("kernel weight", *share)?;
-                kernel.add_terms(weight * share, columns, default_width, terms)
-            })
-        };
-        let form = match self {
-            Self::Sum(parts) => return add_all(parts.clone()),
-            Self::Multiple(kernels) if kernels.is_empty() => {
-                let gaussians = [0.5, 1.0, 2.0].map(|times| Self::gaussian_with_width(times * default_width));
-                let family = gaussians.into_iter().chain([Self::Cauchy { width: None }, Self::Linear]);
-                return add_all(family.map(|kernel| (1.0, kernel)).collect());
-            }
-            Self::Multiple(kernels) => {
-                return add_all(kernels.iter().map(|kernel| (1.0, kernel.clone())).collect());
-            }
-            Self::Linear => Form::Linear,
-            Self::Gaussian { width } => Form::Gaussian { width: width.unwrap_or(default_width) },
-            Self::Cauchy { width } => Form::Cauchy { width: width.unwrap_or(default_width) },
-            &Self::Polynomial { degree, offset } => {
-                let largest: f64 =
-                    columns.iter().map(|column| column.min.powi(2).max(column.max.powi(2))).sum();
-                let overflows = (largest + offset).powf(f64::from(degree.min(16))) > 1e200;
-                ensure!(
-                    !overflows,
-                    Overflow,
-                    "the polynomial kernel of degree {degree} overflows on this data; scale it first"
-                );
-                Form::Polynomial { degree, offset }
-            }
-            Self::Fisher => Form::Fisher { standard: Scaling::standard(columns) },
-            Self::Custom(function) => {
-                let steps = Scaling::standard(columns).units().iter().map(|unit| 1e-4 * unit).collect();
-                Form::Custom { function: function.clone(), steps }
-            }
-        };
-        terms.push(Term { weight, form });
-        Ok(())
     }
 }

@@ -4,10 +4,15 @@
 //! against points and tells a clustering which way to move its centers.
 
 mod distance;
+mod induce;
 mod kernel;
 mod pull;
+#[cfg(feature = "serde")]
+mod saved;
 mod term;
 
 pub use distance::Distance;
 pub use kernel::{Kernel, KernelFunction};
 pub use pull::{Pull, PullSums};
+#[cfg(feature = "serde")]
+pub use saved::SavedDistance;

@@ -11,14 +11,12 @@ use crate::KernelFunction;
 const FAR: f64 = 1e250;
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Term {
     pub weight: f64,
     pub form: Form,
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub(crate) enum Form {
     Linear,
     Gaussian {
@@ -35,7 +33,6 @@ pub(crate) enum Form {
         standard: Scaling,
     },
     /// `steps` are those of the finite differences, one per column.
-    #[cfg_attr(feature = "serde", serde(skip))]
     Custom {
         function: Arc<dyn KernelFunction>,
         steps: Vec<f64>,

@@ -3,7 +3,7 @@
 use anfis_core::random::{self, RngExt};
 use anfis_core::simd::{Column, TILE};
 use anfis_core::{ColumnSummary, Matrix, Tiles};
-use anfis_kernel::{Kernel, KernelFunction, PullSums};
+use anfis_kernel::{Distance, Kernel, KernelFunction, PullSums};
 use approx::assert_relative_eq;
 
 #[derive(Debug)]
@@ -35,6 +35,7 @@ fn naive(kernel: &Kernel, columns: &[ColumnSummary], a: &[f64], b: &[f64]) -> f6
         Kernel::Sum(parts) => parts.iter().map(|(weight, part)| weight * naive(part, columns, a, b)).sum(),
         Kernel::Custom(function) => function.value(a, b),
         Kernel::Multiple(_) => unreachable!(),
+        other => panic!("{other:?} has no reference formula"),
     }
 }
 
@@ -64,7 +65,11 @@ fn distances_follow_from_the_kernels() {
     let (columns, tiles) = (ColumnSummary::of(&data), Tiles::new(&data, None));
     for kernel in kernels() {
         let mut found = [Column::ZERO; 5];
-        kernel.fit(&columns, 1.0).unwrap().measure(tiles.tile(0), &data.values()[..15], &mut found);
+        Distance::induced_by(&kernel, &columns, 1.0).unwrap().measure(
+            tiles.tile(0),
+            &data.values()[..15],
+            &mut found,
+        );
         for (point, found) in data.iter().zip(found) {
             for (row, found) in data.iter().zip(found.0) {
                 let k = |a, b| naive(&kernel, &columns, a, b);
@@ -81,7 +86,8 @@ fn distances_follow_from_the_kernels() {
 
 #[test]
 fn a_very_wide_gaussian_keeps_its_digits() {
-    let distance = Kernel::gaussian_with_width(1e9).fit(&ColumnSummary::of(&rows()), 1.0).unwrap();
+    let distance =
+        Distance::induced_by(&Kernel::gaussian_with_width(1e9), &ColumnSummary::of(&rows()), 1.0).unwrap();
     assert_relative_eq!(
         distance.between(&[0.0; 3], &[1.0, 0.0, 0.0]),
         2e-18,
@@ -94,7 +100,7 @@ fn a_very_wide_gaussian_keeps_its_digits() {
 fn the_metric_is_the_distance_between_close_points() {
     let columns = ColumnSummary::of(&rows());
     for kernel in kernels() {
-        let distance = kernel.fit(&columns, 1.0).unwrap();
+        let distance = Distance::induced_by(&kernel, &columns, 1.0).unwrap();
         let close = distance.between(&[0.3, 1.0, -0.5], &[0.3, 1.0001, -0.5]) / 1e-8;
         assert_relative_eq!(distance.metric(&[0.3, 1.0, -0.5])[1], close, max_relative = 1e-3);
     }
@@ -105,7 +111,7 @@ fn repeated_steps_end_where_the_summed_distance_is_flat() {
     let data = rows();
     let (columns, tiles) = (ColumnSummary::of(&data), Tiles::new(&data, None));
     for kernel in kernels() {
-        let distance = kernel.fit(&columns, 1.0).unwrap();
+        let distance = Distance::induced_by(&kernel, &columns, 1.0).unwrap();
         let mut point = vec![0.2, 0.9, 0.4];
         for _ in 0..6000 {
             let (mut distances, mut sums) = ([Column::ZERO], PullSums::new(&distance, &point));
@@ -128,7 +134,9 @@ fn repeated_steps_end_where_the_summed_distance_is_flat() {
 
 #[test]
 fn bad_settings_are_named() {
-    let message = |kernel: Kernel| kernel.fit(&ColumnSummary::of(&rows()), 1.0).unwrap_err().to_string();
+    let message = |kernel: Kernel| {
+        Distance::induced_by(&kernel, &ColumnSummary::of(&rows()), 1.0).unwrap_err().to_string()
+    };
     assert_eq!(
         message(Kernel::gaussian_with_width(0.0)),
         "`kernel_width` must be finite and above 0, but is 0.0"

@@ -8,6 +8,7 @@ use anfis_core::simd::Real;
 use anfis_core::{
     ColumnSummary, Matrix, Result, Samples, UncheckedSamples, UncheckedScaling, check, error, vectorized,
 };
+use anfis_fcm::ClusterPasses;
 
 use crate::{
     Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind,
@@ -201,33 +202,45 @@ pub fn from_c_means(
     weights: Option<&[f64]>,
 ) -> Result<RuleBase> {
     joint.require_rows()?;
-    let (centers, width) = (clusters.scaling().apply(clusters.centers()), joint.columns());
-    // For each cluster and column: Σ u, Σ u·gap and Σ u·gap², with the gap taken from the center.
-    let moments = clusters.summarize(joint, weights, vec![0.0; 3 * centers.values().len()], |moments, tile, weights, assignment| {
-        let (moments, _) = moments.as_chunks_mut::<3>();
-        vectorized!(simd => for ((moments, center), membership) in moments.chunks_mut(width).zip(centers.iter()).zip(&assignment.memberships) {
+    let width = joint.columns();
+    let centers = clusters.scaling().apply(clusters.centers());
+    let moments = moments_around(&centers, clusters, joint, weights)?;
+    let mut means = Vec::new();
+    let mut variances = Vec::new();
+    for (center, &[mass, first, second]) in centers.values().iter().zip(moments.as_chunks().0) {
+        let shift = first / mass.max(1e-300);
+        means.push(center + shift);
+        variances.push((second / mass.max(1e-300) - shift * shift).max(0.0));
+    }
+    let means = clusters.scaling().restore(&Matrix::computed(means, width));
+    let columns = ColumnSummary::of(joint);
+    from_centers(variables, &means, |rule, input, center| {
+        let deviation = variances[rule * width + input].sqrt() * clusters.scaling().units()[input];
+        // An input may vary only in rows that are held out.
+        (!columns[input].is_constant())
+            .then(|| Shape::gaussian(deviation.max(NARROWEST * columns[input].deviation), center))
+    })
+}
+
+/// For each cluster and column: `Σ u`, `Σ u gap` and `Σ u gap²`, with the gap from the scaled center.
+fn moments_around(
+    centers: &Matrix,
+    clusters: &FuzzyClusters,
+    data: &Samples,
+    weights: Option<&[f64]>,
+) -> Result<Vec<f64>> {
+    let empty = vec![0.0; 3 * centers.values().len()];
+    clusters.summarize(data, weights, empty, |moments, tile, weights, assignment| {
+        let of_clusters = moments.as_chunks_mut().0.chunks_mut(tile.len()).zip(centers.iter());
+        vectorized!(simd => for ((moments, center), membership) in of_clusters.zip(&assignment.memberships) {
             let weight = membership.load(simd) * weights.load(simd);
             let mass = weight.sum();
             for (([total, first, second], column), &center) in moments.iter_mut().zip(tile).zip(center) {
                 let gap = column.load(simd) - center;
-                (*total, *first, *second) = (*total + mass, *first + (weight * gap).sum(), *second + (weight * gap.squared()).sum());
+                *total += mass;
+                *first += (weight * gap).sum();
+                *second += (weight * gap.squared()).sum();
             }
         });
-    })?;
-    let (shifts, variances): (Vec<f64>, Vec<f64>) = (moments.as_chunks().0.iter())
-        .map(|&[mass, first, second]| (first / mass.max(1e-300), second / mass.max(1e-300)))
-        .map(|(shift, square)| (shift, (square - shift * shift).max(0.0)))
-        .unzip();
-    let means: Vec<f64> = centers.values().iter().zip(shifts).map(|(center, shift)| center + shift).collect();
-    let (columns, units) = (ColumnSummary::of(joint), clusters.scaling().units());
-    from_centers(
-        variables,
-        &clusters.scaling().restore(&Matrix::computed(means, width)),
-        |rule, input, center| {
-            let deviation = variances[rule * width + input].sqrt() * units[input];
-            // An input may vary only in rows that are held out.
-            (!columns[input].is_constant())
-                .then(|| Shape::gaussian(deviation.max(NARROWEST * columns[input].deviation), center))
-        },
-    )
+    })
 }

@@ -6,11 +6,9 @@ use anfis_kernel::Distance;
 
 /// The clusters that [`Subtractive`](crate::Subtractive) found, in the order it found them.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "Parts"))]
-pub struct SubtractiveClusters(Parts);
+pub struct SubtractiveClusters(pub(crate) Parts);
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Parts {
     pub centers: Matrix,
     pub center_rows: Vec<usize>,
@@ -62,7 +60,8 @@ impl SubtractiveClusters {
     /// # Errors
     /// If the rows are not finite, or have another width than the fitted data.
     pub fn memberships(&self, data: &(impl AsSamples + ?Sized)) -> Result<Matrix> {
-        let (data, Parts { scaling, distance, radius, .. }) = (data.as_samples()?, &self.0);
+        let Parts { scaling, distance, radius, .. } = &self.0;
+        let data = data.as_samples()?;
         data.require_columns(scaling.columns())?;
         let centers = &scaling.apply(self.centers());
         Ok(map_rows(&data, centers.rows(), centers.rows() * (distance.cost() + 30), || {

@@ -16,6 +16,8 @@ mod estimate;
 mod field;
 mod peaks;
 mod potentials;
+#[cfg(feature = "serde")]
+mod saved;
 mod settings;
 
 pub use clusters::SubtractiveClusters;

@@ -6,7 +6,7 @@ use anfis_core::{
     AsSamples, ColumnSummary, Observer, Result, Scale, Scaling, Silent, UncheckedSamples, UncheckedScaling,
     check, ensure,
 };
-use anfis_kernel::Kernel;
+use anfis_kernel::{Distance, Kernel};
 
 use crate::SubtractiveClusters;
 use crate::clusters::Parts;
@@ -136,7 +136,7 @@ impl Subtractive {
         let radius = self.radii.iter().sum::<f64>() / self.radii.len() as f64;
         let scaling = self.scaling(&columns, radius)?;
         let columns = scaling.apply_to_summaries(&columns);
-        let distance = self.kernel.fit(&columns, SQRT_2)?;
+        let distance = Distance::induced_by(&self.kernel, &columns, SQRT_2)?;
 
         let field = Field::new(data, weights, &scaling, &distance, radius);
         let acceptance = match self.clusters {
