@@ -4,7 +4,9 @@
 use std::time::{Duration, Instant};
 
 use anfis::{ShapeKind, Trainer};
-use anfis_benches::{Job, Rules, c_means, clustering, gram, inference, model, one_row, training};
+use anfis_benches::{
+    Job, Rules, automatic_epochs, c_means, clustering, gram, inference, model, one_row, training,
+};
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 
 const GRID: Rules = Rules::Grid(2, ShapeKind::Gaussian);
@@ -21,6 +23,10 @@ fn hot_paths(criterion: &mut Criterion) {
         ("hybrid epoch, 500 x 4, 16 rules", || training(500, 4, 1, GRID, Trainer::hybrid())),
         ("hybrid epoch, 20,000 x 4, 16 rules", || training(20_000, 4, 1, GRID, Trainer::hybrid())),
         ("Gram product of that epoch", || gram(20_000, 81)),
+        ("automatic epoch, 20,000 x 8, 32 rules", || automatic_epochs(20_000, 8, 32)),
+        ("backprop epoch, 20,000 x 8, 32 rules", || {
+            training(20_000, 8, 1, Rules::Clusters(32), Trainer::backprop())
+        }),
         ("inference, 1,000,000 x 4, 16 rules", || inference(1_000_000, 4, 1, GRID)),
         ("one row, 4 inputs, 16 rules", || one_row(model(4, GRID))),
     ];
@@ -34,7 +40,8 @@ fn hot_paths(criterion: &mut Criterion) {
         let job = std::cell::LazyCell::new(make);
         group.bench_function(name, |bencher| {
             bencher.iter_custom(|count| {
-                let (job, started) = (&*job, Instant::now());
+                let job = &*job;
+                let started = Instant::now();
                 job(count as usize);
                 started.elapsed()
             });

@@ -79,8 +79,8 @@ fn main() {
         (500, 1, Clusters(3)),
     ];
     for (inputs, outputs, rules) in systems {
-        let (label, width) =
-            (format!("{inputs} → {outputs}, {rules:?}"), count(rules, inputs) * (inputs + 1));
+        let label = format!("{inputs} → {outputs}, {rules:?}");
+        let width = count(rules, inputs) * (inputs + 1);
         let rows = 40_000_000 / width / 8 + 1;
         time(format!("inference, {rows} × {label}"), rows * width * (outputs + 1), &|| {
             inference(rows, inputs, outputs, rules)

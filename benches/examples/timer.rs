@@ -26,8 +26,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 std::fs::read(file)?.as_chunks().0.iter().map(|bytes| f64::from_ne_bytes(*bytes)).collect();
             let rows = Matrix::new(values, columns.parse()?)?;
             let last = rows.columns() - 1;
-            let (inputs, y) =
-                (rows.select_columns(&(0..last).collect::<Vec<_>>())?, rows.select_columns(&[last])?);
+            let inputs = rows.select_columns(&(0..last).collect::<Vec<_>>())?;
+            let y = rows.select_columns(&[last])?;
             let model = Regressor::new().fit(&inputs, &y)?;
             if job == "fit" {
                 least(3, || Regressor::new().fit(&inputs, &y))

@@ -4,7 +4,10 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use anfis::rules::generate::{self, Variables};
-use anfis::{Dataset, Examples, FuzzyCMeans, Matrix, Model, Options, RuleBase, ShapeKind, Silent, Trainer};
+use anfis::{
+    Dataset, Examples, FuzzyCMeans, Matrix, Method, Model, Options, Regressor, RuleBase, ShapeKind, Silent,
+    Trainer,
+};
 use anfis_testkit::{blobs, noisy, targets, uniform, wavy};
 use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::{Accum, Mat, Par};
@@ -28,7 +31,8 @@ pub fn slope(job: &Job) -> f64 {
         job(count);
         started.elapsed().as_secs_f64()
     };
-    let (mut count, once) = (2, seconds(1));
+    let mut count = 2;
+    let once = seconds(1);
     // A long job without set-up needs no more runs.
     let twice = seconds(2);
     if once > 0.02 && twice > 1.7 * once {
@@ -58,7 +62,8 @@ pub fn c_means(rows: usize, inputs: usize, clusters: usize, settings: &str) -> J
 
 /// Whole clusterings of ten blobs.
 pub fn clustering(rows: usize, inputs: usize, settings: &str) -> Job {
-    let (data, clustering) = (blobs(rows, inputs, 10, 0.05, 0), options(settings).clustering().unwrap());
+    let data = blobs(rows, inputs, 10, 0.05, 0);
+    let clustering = options(settings).clustering().unwrap();
     repeated(move || clustering.fit(&data, None, &Silent).unwrap())
 }
 
@@ -83,7 +88,8 @@ fn problem(rows: usize, inputs: usize, outputs: usize) -> (Matrix, Matrix) {
 
 fn rule_base(inputs: usize, outputs: usize, rules: Rules) -> RuleBase {
     let (data, y) = problem(500, inputs, outputs);
-    let (variables, joint) = (Variables::of(&data, &y), data.beside(&y).unwrap());
+    let variables = Variables::of(&data, &y);
+    let joint = data.beside(&y).unwrap();
     let base = match rules {
         Rules::Grid(sets, shape) => generate::grid(variables, &vec![(sets, shape); inputs]),
         Rules::Clusters(count) => {
@@ -99,20 +105,23 @@ fn rule_base(inputs: usize, outputs: usize, rules: Rules) -> RuleBase {
 
 /// Epochs of training. A trainer that makes one pass is run again and again.
 pub fn training(rows: usize, inputs: usize, outputs: usize, rules: Rules, trainer: Trainer) -> Job {
-    let (base, (data, y)) = (rule_base(inputs, outputs, rules), problem(rows, inputs, outputs));
+    let base = rule_base(inputs, outputs, rules);
+    let (data, y) = problem(rows, inputs, outputs);
+    let makes_one_pass = matches!(trainer.method(), Method::LeastSquares | Method::Online);
     Box::new(move |mut epochs| {
         let examples = Examples::new(&data, &y).unwrap();
         while epochs > 0 {
-            epochs -= trainer
-                .clone()
-                .epochs(epochs)
-                .train(&base, &examples, None, &Silent)
-                .unwrap()
-                .history
-                .epochs
-                .len();
+            let trainer = if makes_one_pass { trainer.clone() } else { trainer.clone().epochs(epochs) };
+            epochs -= trainer.train(&base, &examples, None, &Silent).unwrap().history.epochs.len();
         }
     })
+}
+
+/// Epochs of the automatic fit, with no trial beside it.
+pub fn automatic_epochs(rows: usize, inputs: usize, rules: usize) -> Job {
+    let (data, y) = problem(rows, inputs, 1);
+    let estimator = Regressor::new().rules(rules).validation_fraction(0.0);
+    Box::new(move |epochs| drop(black_box(estimator.clone().epochs(epochs).fit(&data, &y).unwrap())))
 }
 
 /// The product AᵀA alone, in blocks of 500 rows: the floor under a hybrid epoch.
@@ -139,14 +148,15 @@ pub fn gram(rows: usize, columns: usize) -> Job {
 
 /// Predictions of all the rows at once.
 pub fn inference(rows: usize, inputs: usize, outputs: usize, rules: Rules) -> Job {
-    let (model, data) =
-        (Model::from_rules(rule_base(inputs, outputs, rules)).unwrap(), uniform(rows, inputs, 2));
+    let model = Model::from_rules(rule_base(inputs, outputs, rules)).unwrap();
+    let data = uniform(rows, inputs, 2);
     repeated(move || model.predict(&data).unwrap())
 }
 
 /// Predictions of one row at a time.
 pub fn one_row(model: Model) -> Job {
-    let (data, outputs) = (uniform(64, model.schema().width(), 2), model.schema().target.outputs().len());
+    let data = uniform(64, model.schema().width(), 2);
+    let outputs = model.schema().target().outputs().len();
     Box::new(move |count| {
         let mut outputs = vec![0.0; outputs];
         data.iter()

@@ -9,9 +9,6 @@ use anyhow::Result;
 use clap::Parser;
 use xshell::{Shell, cmd};
 
-/// The crates whose loops are compiled once for each instruction set.
-const VECTORIZED: [&str; 7] = ["core", "kernel", "fcm", "subtractive", "model", "train", "functions"];
-
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -21,7 +18,7 @@ enum Task {
         #[arg(long)]
         strict: bool,
     },
-    /// Check that dependencies follow the layers
+    /// Check the layers, the light builds, import circles and line widths
     Tidy,
     /// Run tidy, rustfmt, clippy, ruff and mypy
     Lint,
@@ -40,7 +37,8 @@ enum Task {
 }
 
 fn main() -> Result<()> {
-    let (task, shell) = (Task::parse(), Shell::new()?);
+    let task = Task::parse();
+    let shell = Shell::new()?;
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
     // Paths among the arguments are the user's, so this one runs where it was called.
     if let Task::Reproduce { arguments } = &task {
@@ -60,12 +58,9 @@ fn test(shell: &Shell, strict: bool) -> Result<()> {
     let workspace =
         ["--workspace", "--exclude=anfis-python", "--exclude=anfis-benches", "--exclude=anfis-fuzz"];
     cmd!(shell, "cargo test {workspace...}").run()?;
-    let suites =
-        VECTORIZED.iter().flat_map(|name| ["--test", if *name == "model" { "inference" } else { name }]);
     for level in ["avx2", "baseline"] {
         eprintln!("With vectors no wider than {level}:");
-        let suites = suites.clone();
-        cmd!(shell, "cargo test --quiet {workspace...} {suites...}").env("ANFIS_SIMD", level).run()?;
+        cmd!(shell, "cargo test --quiet {workspace...} --tests").env("ANFIS_SIMD", level).run()?;
     }
     if !strict && !python::is_installed(shell) {
         eprintln!("Skipped the Python tests: they need Python 3.10 or later, with venv.");
@@ -82,6 +77,10 @@ fn lint(shell: &Shell) -> Result<()> {
     tidy::run(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --all-features -- -D warnings").run()?;
+    for features in ["", "onnx", "typing", "read", "report"] {
+        cmd!(shell, "cargo clippy -p anfis --no-default-features --features={features} -- -D warnings")
+            .run()?;
+    }
     let python = python::environment(shell, "test", "crates/anfis-python/requirements-dev.txt")?;
     cmd!(shell, "{python} -m ruff check").run()?;
     cmd!(shell, "{python} -m ruff format --check").run()?;

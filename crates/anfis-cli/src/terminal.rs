@@ -4,15 +4,21 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use anfis::{Error, Observer, Progress};
+use anfis::{Error, Note, Observer, Progress};
 use anyhow::Result;
+use clap::Command;
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
+use crate::settings;
+
+/// The command that was called, whose flags messages name.
+static COMMAND: OnceLock<Command> = OnceLock::new();
 static QUIET: AtomicBool = AtomicBool::new(false);
 static JSON: AtomicBool = AtomicBool::new(false);
 static WRITING: AtomicBool = AtomicBool::new(false);
@@ -21,7 +27,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 const INTERRUPTED_CODE: u8 = 130;
 
 /// Ctrl-C ends the program at once, unless a half-written file has to be cleared away first.
-pub fn start(quiet: bool, json: bool) -> Result<()> {
+pub fn start(quiet: bool, json: bool, command: Command) -> Result<()> {
+    COMMAND.get_or_init(|| command);
     QUIET.store(quiet, SeqCst);
     JSON.store(json, SeqCst);
     Ok(ctrlc::set_handler(|| {
@@ -60,6 +67,14 @@ pub fn note(text: impl Display) {
     }
 }
 
+pub fn notes(notes: &[Note]) {
+    notes.iter().for_each(|it| note(it.spelled(&flag)));
+}
+
+fn flag(setting: &str) -> Option<String> {
+    settings::spell(COMMAND.get()?, setting)
+}
+
 fn to_stderr(text: impl Display) {
     // There is nowhere left to report a failure.
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
@@ -78,10 +93,8 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
             to_stderr("\nStopped.");
             return ExitCode::from(INTERRUPTED_CODE);
         }
-        Some(Error::Setting { name, allowed, found }) => {
-            format!("{} must be {allowed}, but is {found}", crate::settings::flag(name))
-        }
-        _ => format!("{error:#}"),
+        Some(error) => error.spelled(&flag),
+        None => format!("{error:#}"),
     };
     to_stderr(format!("error: {message}"));
     ExitCode::FAILURE
@@ -89,7 +102,8 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
 
 /// Aligned columns under a header. Those that hold numbers are set to the right.
 pub fn table(header: &[impl ToString], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let (mut table, rows) = (Table::new(), rows.into_iter().collect::<Vec<_>>());
+    let rows: Vec<Vec<String>> = rows.into_iter().collect();
+    let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header.iter().map(ToString::to_string)).add_rows(&rows);
     let numeric = |cell: &String| cell.is_empty() || cell.trim_end_matches('%').parse::<f64>().is_ok();
     for (place, column) in table.column_iter_mut().enumerate() {
@@ -116,20 +130,16 @@ impl Bar {
             started: Instant::now(),
         }
     }
-
-    pub fn show(&self, stage: &'static str, done: u64, total: u64) {
-        if !self.bar.is_hidden() && self.started.elapsed() > Duration::from_millis(400) {
-            self.bar.set_length(total);
-            self.bar.set_position(done);
-            self.bar.set_message(stage);
-        }
-    }
 }
 
 impl Observer for Bar {
-    fn observe(&self, Progress { stage, done, total }: Progress) -> ControlFlow<()> {
-        self.show(stage, done as u64, total as u64);
-        ControlFlow::Continue(())
+    fn observe(&self, Progress { stage, done, total, .. }: Progress) -> ControlFlow<()> {
+        if total > 0 && !self.bar.is_hidden() && self.started.elapsed() > Duration::from_millis(400) {
+            self.bar.set_length(total as u64);
+            self.bar.set_position(done as u64);
+            self.bar.set_message(stage);
+        }
+        if INTERRUPTED.load(SeqCst) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

@@ -51,7 +51,8 @@ pub fn choose_count(
         Err(Error::TooManyClusters { distinct, .. }) => distinct,
         _ => MOST_TRIED,
     };
-    let (most, always) = (most.min(sample.rows() / 2), ALWAYS_TRIED.min(2 * sample.rows().isqrt()));
+    let most = most.min(sample.rows() / 2);
+    let always = ALWAYS_TRIED.min(2 * sample.rows().isqrt());
 
     let mut scores: Vec<(usize, f64)> = Vec::new();
     let mut best: Option<(f64, FuzzyClusters)> = None;
@@ -83,8 +84,9 @@ pub fn choose_count(
 
 /// Calinski and Harabasz's ratio for the crisp partition, in scaled Euclidean units.
 fn scatter_ratio(clusters: &FuzzyClusters, data: &Samples, weights: &[f64]) -> Result<f64> {
-    let (count, labels, scaled) =
-        (clusters.centers().rows(), clusters.labels(data)?, clusters.scaling().apply(data));
+    let count = clusters.centers().rows();
+    let labels = clusters.labels(data)?;
+    let scaled = clusters.scaling().apply(data);
     let scatter_about_means = |group_of: &dyn Fn(usize) -> usize, column: usize| {
         let values = || scaled.column(column).zip(weights).enumerate();
         let mut sums = vec![(0.0, 0.0); count];

@@ -9,7 +9,8 @@
 //! assert_eq!(peaks.centers().rows(), 2);
 //!
 //! // Refine the subtractive centers with kernel c-means.
-//! let clusters = FuzzyCMeans::new(2).start(peaks.centers().clone()).kernel(Kernel::gaussian()).fit(&points)?;
+//! let settings = FuzzyCMeans::new(2).start(peaks.centers().clone()).kernel(Kernel::gaussian());
+//! let clusters = settings.fit(&points)?;
 //! assert!(clusters.memberships(&[[0.0, 0.05]])?[0].iter().any(|&membership| membership > 0.99));
 //! # Ok::<(), anfis_cluster::Error>(())
 //! ```
@@ -24,7 +25,7 @@ pub use anfis_core::{
     AsSamples, ColumnSummary, Error, Fault, Matrix, Observer, Progress, Result, Samples, Scale, Scaling,
     Silent, Spelling, Stop,
 };
-pub use anfis_fcm::{FuzzyCMeans, FuzzyClusters};
+pub use anfis_fcm::{FuzzyCMeans, FuzzyClusters, MAX_CLUSTERS};
 pub use anfis_kernel::{Kernel, KernelFunction};
 pub use anfis_subtractive::{Subtractive, SubtractiveClusters};
 pub use count::{CountChoice, choose_count};

@@ -12,7 +12,8 @@ fn chosen_count(data: &Matrix) -> usize {
 fn indices_match_their_definitions() {
     let data = blobs(101, 3, 3, 0.1, 4);
     let clusters = FuzzyCMeans::new(3).fuzzifier(1.7).fit(&data).unwrap();
-    let (memberships, centers) = (clusters.memberships(&data).unwrap(), clusters.centers());
+    let memberships = clusters.memberships(&data).unwrap();
+    let centers = clusters.centers();
     let mean: Vec<f64> = (0..3).map(|column| data.column(column).sum::<f64>() / 101.0).collect();
     type Term<'a> = &'a dyn Fn(f64, &[f64], &[f64]) -> f64;
     let sum = |term: Term| -> f64 {

@@ -6,12 +6,13 @@ use crate::{Error, Result};
 
 /// How far a fit has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     /// The step under way, such as `"c-means"`.
     pub stage: &'static str,
     /// Units of the stage that are finished.
     pub done: usize,
-    /// The most units that the stage can take.
+    /// The most units that the stage can take, or 0 if that is unknown.
     pub total: usize,
 }
 
@@ -50,6 +51,7 @@ impl Observer for Silent {
 /// Why an iterative fit ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Stop {
     /// Further steps would change nothing that matters.
     Converged,

@@ -6,6 +6,7 @@ use crate::{ColumnSummary, MAX_MAGNITUDE, Matrix, Result, Samples, UncheckedSamp
 
 /// How columns are brought to comparable sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scale {
     /// Not at all.
     None,

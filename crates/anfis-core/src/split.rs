@@ -20,6 +20,7 @@ impl Split {
 
 /// How rows are assigned to the parts of a split.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Splitter<'a> {
     /// At random.
     Shuffled,

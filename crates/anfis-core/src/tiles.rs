@@ -40,7 +40,8 @@ impl Tiles {
         rows: usize,
         source: impl Fn(usize) -> usize + Sync,
     ) -> Self {
-        let (width, count) = (data.columns(), rows.div_ceil(TILE));
+        let width = data.columns();
+        let count = rows.div_ceil(TILE);
         let mut columns = vec![Column::ZERO; count * width];
         Pass::new(count, 16 * TILE * width).fill(&mut columns, width, |indices, block| {
             for (index, tile) in indices.zip(block.chunks_exact_mut(width)) {
@@ -61,8 +62,10 @@ impl Tiles {
 
     /// A copy of some of these rows, in the given order.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let (width, count) = (self.width, rows.len().div_ceil(TILE));
-        let (mut columns, mut weights) = (vec![Column::ZERO; count * width], vec![Column::ZERO; count]);
+        let width = self.width;
+        let count = rows.len().div_ceil(TILE);
+        let mut columns = vec![Column::ZERO; count * width];
+        let mut weights = vec![Column::ZERO; count];
         for place in 0..count * TILE {
             let row = rows[place.min(rows.len() - 1)];
             let tile = &mut columns[place / TILE * width..][..width];
@@ -145,7 +148,8 @@ where
     let mut values = vec![0.0; data.rows() * width];
     let pass = Pass::new(data.rows().div_ceil(TILE), TILE * (cost + 8 * (data.columns() + width)));
     pass.fill(&mut values, TILE * width, |indices, block| {
-        let (mut tile, mut mapped) = (vec![Column::ZERO; data.columns()], vec![Column::ZERO; width]);
+        let mut tile = vec![Column::ZERO; data.columns()];
+        let mut mapped = vec![Column::ZERO; width];
         let mut map = worker();
         for (index, rows) in indices.zip(block.chunks_mut(TILE * width)) {
             gather(data, index, &mut tile);

@@ -190,7 +190,8 @@ mod tests {
 
         fn add(&mut self, tile: &[Column], assignment: &Assignment) {
             for (at, sum) in self.0.iter_mut().enumerate() {
-                let (weights, column) = (&assignment.weights[at / 6], &tile[at / 3 % 2]);
+                let weights = &assignment.weights[at / 6];
+                let column = &tile[at / 3 % 2];
                 *sum += (0..TILE).map(|lane| weights[lane] * column[lane].powi(at as i32 % 3)).sum::<f64>();
             }
         }

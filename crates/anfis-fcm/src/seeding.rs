@@ -45,7 +45,8 @@ pub fn spread_rows(tiles: &Tiles, count: usize, seed: u64, observer: &dyn Observ
 fn total_costs(tiles: &Tiles, distance: &Distance, costs: &[Column], candidates: &[f64]) -> Vec<f64> {
     let trials = candidates.len() / tiles.width();
     tiles.pass((trials + 2) * distance.cost()).fold(|indices| {
-        let (mut squared, mut totals) = (vec![Column::ZERO; trials], vec![RunningSum::default(); trials]);
+        let mut squared = vec![Column::ZERO; trials];
+        let mut totals = vec![RunningSum::default(); trials];
         vectorized!(simd => for index in indices {
             distance.measure(tiles.tile(index), candidates, &mut squared);
             for (total, squared) in totals.iter_mut().zip(&squared) {

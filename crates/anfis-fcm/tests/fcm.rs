@@ -37,7 +37,8 @@ fn turns(rows: usize, count: usize) -> Vec<usize> {
 
 #[test]
 fn updates_match_the_naive_ones_for_any_fuzzifier() {
-    let (data, start) = (blobs(205, 5, 3, 0.2, 1), uniform(3, 5, 9));
+    let data = blobs(205, 5, 3, 0.2, 1);
+    let start = uniform(3, 5, 9);
     for m in [2.0, 1.2, 1.7, 3.0, 4.5] {
         for width in [None, Some(0.9)] {
             let expected = (0..4).fold(start.clone(), |centers, _| naive_step(&data, &centers, m, width));

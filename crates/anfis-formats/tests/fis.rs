@@ -92,7 +92,8 @@ proptest! {
 
     #[test]
     fn writing_and_reading_keeps_every_bit(seed in 0..1_000_000_u64) {
-        let (base, rows) = (random_rule_base(seed), uniform(20, 3, seed));
+        let base = random_rule_base(seed);
+        let rows = uniform(20, 3, seed);
         let text = fis::write(&base, "random").unwrap().text;
         let read = fis::read(&text).unwrap();
         prop_assert_eq!(&fis::write(&read, "random").unwrap().text, &text);

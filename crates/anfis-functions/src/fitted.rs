@@ -6,7 +6,6 @@ use anfis_core::{
 };
 use anfis_fcm::Assignment;
 use anfis_kernel::Distance;
-use serde::{Deserialize, Serialize};
 
 use crate::Transform;
 use crate::improved::update_with_errors;
@@ -14,18 +13,28 @@ use crate::local::Form;
 use crate::neighbors::Neighbors;
 
 /// Clusters, each with its regression.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Parts")]
+#[derive(Clone, Debug)]
 pub struct FittedFunctions(Parts);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Parts {
+/// What [`FittedFunctions`] are made of, not yet checked against each other.
+#[derive(Clone, Debug)]
+pub struct Parts {
+    /// What all the functions have in common.
     pub form: Form,
+    /// The inputs' scaling, for distances.
     pub scaling: Scaling,
+    /// A row per cluster, in the inputs' units.
     pub centers: Matrix,
-    #[serde(rename = "neighbours")]
+    /// The rows that the improved form keeps.
     pub neighbors: Option<Neighbors>,
+    /// As [`FittedFunctions::functions`].
     pub functions: Vec<Matrix>,
+}
+
+impl From<FittedFunctions> for Parts {
+    fn from(fitted: FittedFunctions) -> Self {
+        fitted.0
+    }
 }
 
 impl TryFrom<Parts> for FittedFunctions {
@@ -64,14 +73,16 @@ impl Parts {
         width: usize,
         worker: impl Fn() -> F + Sync,
     ) -> Matrix {
-        let (count, inputs, centers) =
-            (self.centers.rows(), self.centers.columns(), &self.scaling.apply(&self.centers));
+        let count = self.centers.rows();
+        let inputs = self.centers.columns();
+        let centers = &self.scaling.apply(&self.centers);
         let kept = self.neighbors.as_ref().map_or(0, |neighbors| neighbors.rows.rows());
         map_rows(rows, width, (count + kept) * (2 * inputs + 20) + count * width * (inputs + 40), || {
-            let (mut assignment, distance) =
-                (Assignment::new(count, self.form.fuzzifier), Distance::euclidean(inputs));
-            let (mut scaled, mut errors, mut finish) =
-                (vec![Column::ZERO; inputs], vec![Column::ZERO; count], worker());
+            let mut assignment = Assignment::new(count, self.form.fuzzifier);
+            let distance = Distance::euclidean(inputs);
+            let mut scaled = vec![Column::ZERO; inputs];
+            let mut errors = vec![Column::ZERO; count];
+            let mut finish = worker();
             move |tile: &mut [Column], results: &mut [Column]| {
                 scaled.copy_from_slice(&tile[..inputs]);
                 self.scaling.apply_to_tiles(&mut scaled);
@@ -89,7 +100,7 @@ impl Parts {
         })
     }
 
-    pub fn memberships(&self, rows: &Samples) -> Matrix {
+    pub(crate) fn memberships(&self, rows: &Samples) -> Matrix {
         self.map(rows, self.centers.rows(), || {
             |_: &[Column], memberships: &[Column], results: &mut [Column]| {
                 results.copy_from_slice(memberships)
@@ -169,7 +180,8 @@ impl FittedFunctions {
                 vectorized!(simd => for (function, membership) in self.functions().iter().zip(memberships) {
                     self.0.form.evaluate(function, membership.load(simd), tile, &mut local);
                     for (output, local) in outputs.iter_mut().zip(&local) {
-                        *output = membership.load(simd).times_plus(local.load(simd), output.load(simd)).store();
+                        let sum = membership.load(simd).times_plus(local.load(simd), output.load(simd));
+                        *output = sum.store();
                     }
                 });
             }

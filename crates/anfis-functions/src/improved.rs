@@ -19,6 +19,7 @@ const ITERATIONS: usize = 15;
 
 /// The outcome of improved fuzzy clustering.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ImprovedClusters {
     /// The centers, in the inputs' units.
     pub centers: Matrix,
@@ -36,7 +37,8 @@ pub(crate) fn cluster(
     examples: &Examples,
     observer: &dyn Observer,
 ) -> Result<ImprovedClusters> {
-    let (scaling, count) = (start.scaling(), start.centers().rows());
+    let scaling = start.scaling();
+    let count = start.centers().rows();
     let (inputs, mut centers) = (scaling.apply(examples.inputs()), scaling.apply(start.centers()));
     let mut memberships = start.memberships(examples.inputs())?;
     let mut best: Option<ImprovedClusters> = None;
@@ -50,7 +52,8 @@ pub(crate) fn cluster(
             |column: usize| assigned.column(column).enumerate().map(|(row, value)| value * own_weight(row));
         let objective = weighted(2 * count).sum();
         if best.as_ref().is_none_or(|best| objective < best.objective) {
-            let (centers, memberships) = (scaling.restore(&centers), memberships.clone());
+            let centers = scaling.restore(&centers);
+            let memberships = memberships.clone();
             best = Some(ImprovedClusters { centers, memberships, errors, objective });
         }
         let mean = |cluster: usize| {
@@ -83,7 +86,8 @@ fn interim_errors(
         let mut outputs = vec![Column::ZERO; targets.columns()];
         move |tile: &mut [Column], errors: &mut [Column]| {
             let (memberships, targets) = tile.split_at(count);
-            vectorized!(simd => for ((error, function), membership) in errors.iter_mut().zip(functions).zip(memberships) {
+            let clusters = functions.iter().zip(memberships);
+            vectorized!(simd => for (error, (function, membership)) in errors.iter_mut().zip(clusters) {
                 form.evaluate(function, membership.load(simd), &[], &mut outputs);
                 let mut sum = Lanes::splat(simd, 0.0);
                 for ((output, target), &unit) in outputs.iter().zip(targets).zip(units.units()) {
@@ -100,7 +104,8 @@ fn interim_errors(
 fn assign(rows: &Matrix, centers: &Matrix, fuzzifier: f64) -> Matrix {
     let (count, width) = (centers.rows(), centers.columns());
     map_rows(rows, 2 * count + 1, count * (2 * width + 60), || {
-        let (mut assignment, distance) = (Assignment::new(count, fuzzifier), Distance::euclidean(width));
+        let mut assignment = Assignment::new(count, fuzzifier);
+        let distance = Distance::euclidean(width);
         move |tile: &mut [Column], results: &mut [Column]| {
             distance.measure(&tile[..width], centers.values(), &mut assignment.distances);
             update_with_errors(&mut assignment, &tile[width..]);

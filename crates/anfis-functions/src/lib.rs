@@ -9,7 +9,8 @@ mod local;
 mod neighbors;
 mod settings;
 
-pub use fitted::FittedFunctions;
+pub use fitted::{FittedFunctions, Parts};
 pub use improved::ImprovedClusters;
-pub use local::Transform;
+pub use local::{Form, Transform};
+pub use neighbors::Neighbors;
 pub use settings::FuzzyFunctions;

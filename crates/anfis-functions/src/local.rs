@@ -5,14 +5,13 @@ use anfis_core::{Matrix, Observer, Result, Samples, UncheckedSamples, check, map
 use anfis_model::Network;
 use anfis_rules::generate::Variables;
 use anfis_train::{Examples, linear_model};
-use serde::{Deserialize, Serialize};
 
 /// Keeps the logit of a membership finite.
 const LOGIT_MARGIN: f64 = 1e-3;
 
 /// A function of a membership u that serves as a regressor. A constant is always included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Transform {
     /// u.
     Identity,
@@ -27,6 +26,7 @@ pub enum Transform {
 }
 
 impl Transform {
+    /// In the order of the enum.
     const NAMED: [(&str, Self); 5] = [
         ("identity", Self::Identity),
         ("square", Self::Square),
@@ -44,6 +44,11 @@ impl Transform {
         found
             .map(|&(_, it)| it)
             .ok_or_else(|| check::unknown("transforms", name, Self::NAMED.map(|(known, _)| known)))
+    }
+
+    /// The name that [`from_name`](Self::from_name) takes.
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
     }
 
     /// How it reads in a formula.
@@ -64,9 +69,11 @@ impl Transform {
 }
 
 /// What all the local regressions of a model have in common.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Form {
+#[derive(Clone, Debug)]
+pub struct Form {
+    /// The regressors made of a membership.
     pub transforms: Vec<Transform>,
+    /// The exponent m.
     pub fuzzifier: f64,
     /// Whether the outputs pass through a softmax.
     pub classes: bool,
@@ -75,7 +82,7 @@ pub(crate) struct Form {
 impl Form {
     /// Regresses the targets on the transformed memberships, and on `inputs` if there are any. The
     /// result has a row per output: the transforms' slopes, the inputs', and the constant.
-    pub fn fit(
+    pub(crate) fn fit(
         &self,
         examples: &Examples,
         memberships: &[f64],
@@ -107,7 +114,7 @@ impl Form {
 
     /// Writes one cluster's outputs for a tile.
     #[inline(always)]
-    pub fn evaluate<S: Simd>(
+    pub(crate) fn evaluate<S: Simd>(
         &self,
         function: &Matrix,
         membership: Lanes<S>,

@@ -6,13 +6,13 @@
 use anfis_core::simd::{Column, Real, TILE};
 use anfis_core::{Matrix, vectorized};
 use anfis_kernel::Distance;
-use serde::{Deserialize, Serialize};
 
 /// Kept rows that are measured at once.
 const STRETCH: usize = 64;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Neighbors {
+/// The training rows that the improved form keeps.
+#[derive(Clone, Debug)]
+pub struct Neighbors {
     /// How many are averaged.
     pub count: usize,
     /// Scaled training inputs.
@@ -24,24 +24,28 @@ pub(crate) struct Neighbors {
 impl Neighbors {
     /// Writes each cluster's mean error over the neighbors of each row of a scaled tile. `own`
     /// holds each row's place among the kept rows, or −1; a row is never its own neighbor.
-    pub fn estimate(&self, tile: &[Column], own: &Column, errors: &mut [Column]) {
+    pub(crate) fn estimate(&self, tile: &[Column], own: &Column, errors: &mut [Column]) {
         let distance = Distance::euclidean(tile.len());
         let mut distances = vec![Column::ZERO; STRETCH];
         // Rank by rank, the distance and the place of each row's nearest so far.
         let mut nearest = vec![(Column([f64::INFINITY; TILE]), Column([-1.0; TILE])); self.count];
         for (stretch, points) in self.rows.values().chunks(STRETCH * tile.len()).enumerate() {
             distance.measure(tile, points, &mut distances);
-            vectorized!(simd => for (at, squared) in distances[..points.len() / tile.len()].iter().enumerate() {
+            let measured = &distances[..points.len() / tile.len()];
+            vectorized!(simd => for (at, squared) in measured.iter().enumerate() {
                 let mut place = squared.load(simd).constant((stretch * STRETCH + at) as f64);
                 let gap = (own.load(simd) - place).abs();
                 let mut squared = gap.if_below(gap.constant(0.5), gap.constant(f64::MAX), squared.load(simd));
                 if (squared - nearest[self.count - 1].0.load(simd)).smallest() >= 0.0 {
                     continue;
                 }
+                // Insertion: each rank keeps the nearer of the two, and passes the other on.
                 for (ranked, ranked_place) in &mut nearest {
                     let (old, old_place) = (ranked.load(simd), ranked_place.load(simd));
-                    (*ranked, *ranked_place) = (old.min(squared).store(), squared.if_below(old, place, old_place).store());
-                    (squared, place) = (old.max(squared), squared.if_below(old, old_place, place));
+                    *ranked = old.min(squared).store();
+                    *ranked_place = squared.if_below(old, place, old_place).store();
+                    place = squared.if_below(old, old_place, place);
+                    squared = old.max(squared);
                 }
             });
         }

@@ -1,7 +1,7 @@
 //! The settings, and the fit at a given number of clusters.
 
 use anfis_core::{
-    Matrix, Observer, Result, Scale, UncheckedSamples, UncheckedScaling, check, parallel, random,
+    Error, Matrix, Observer, Result, Scale, UncheckedSamples, UncheckedScaling, check, parallel, random,
 };
 use anfis_fcm::{FuzzyCMeans, FuzzyClusters};
 use anfis_train::Examples;
@@ -15,6 +15,7 @@ use crate::{FittedFunctions, ImprovedClusters, Transform, improved};
 const KEPT_ROWS: usize = 2048;
 /// Without a given fuzzifier, this one is used unless the centers collapse under it.
 const USUAL_FUZZIFIER: f64 = 1.6;
+const USUAL_NEIGHBORS: usize = 10;
 
 /// Settings of fuzzy functions. Clustering is on the standardized inputs.
 #[derive(Clone, Debug)]
@@ -24,8 +25,8 @@ pub struct FuzzyFunctions {
     transforms: Vec<Transform>,
     alpha_cut: f64,
     improved: bool,
-    neighbors: usize,
-    seed: u64,
+    neighbors: Option<usize>,
+    seed: Option<u64>,
 }
 
 impl Default for FuzzyFunctions {
@@ -36,8 +37,8 @@ impl Default for FuzzyFunctions {
             transforms: vec![Transform::Identity, Transform::Square, Transform::Logit],
             alpha_cut: 0.0,
             improved: false,
-            neighbors: 10,
-            seed: 0,
+            neighbors: None,
+            seed: None,
         }
     }
 }
@@ -76,17 +77,22 @@ impl FuzzyFunctions {
 
     /// How many training rows estimate a new row's errors in the improved form. Default 10.
     pub fn neighbors(self, neighbors: usize) -> Self {
-        Self { neighbors, ..self }
+        Self { neighbors: Some(neighbors), ..self }
     }
 
-    /// Seeds the clustering. Default 0.
+    /// Seeds the clustering. Default: the seed of the estimator that it serves, or else 0.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 
     /// The number of clusters that was set.
     pub fn cluster_count(&self) -> Option<usize> {
         self.clusters
+    }
+
+    /// The seed that was set, if any.
+    pub fn chosen_seed(&self) -> Option<u64> {
+        self.seed
     }
 
     /// Runs improved fuzzy clustering alone, on all rows.
@@ -112,11 +118,12 @@ impl FuzzyFunctions {
         let (scaling, centers) = (start.scaling().clone(), start.centers().clone());
         let mut parts = Parts { form, scaling, centers, neighbors: None, functions: Vec::new() };
         let memberships = if self.improved && examples.rows() > 1 {
-            let rows = random::sample(examples.rows(), KEPT_ROWS, &mut random::seeded(self.seed));
+            let rows =
+                random::sample(examples.rows(), KEPT_ROWS, &mut random::seeded(self.seed.unwrap_or(0)));
             let kept = examples.select(&rows)?;
             let ImprovedClusters { centers, errors, .. } =
                 improved::cluster(&start, &parts.form, &kept, observer)?;
-            let count = self.neighbors.min(rows.len() - 1);
+            let count = self.neighbors.unwrap_or(USUAL_NEIGHBORS).min(rows.len() - 1);
             parts.neighbors = Some(Neighbors { count, rows: parts.scaling.apply(kept.inputs()), errors });
             parts.centers = centers;
             // Training rows get their memberships as new rows will, so that the target does not leak.
@@ -149,11 +156,17 @@ impl FuzzyFunctions {
             (0.0..1.0).contains(&self.alpha_cut),
             "at least 0 and below 1",
         )?;
-        check::at_least("neighbors", self.neighbors, 1)?;
+        check::at_least("neighbors", self.neighbors.unwrap_or(USUAL_NEIGHBORS), 1)?;
+        if self.neighbors.is_some() && !self.improved {
+            return Err(Error::Inapplicable {
+                name: "neighbors",
+                method: "fuzzy functions that are not improved".to_owned(),
+            });
+        }
         let settings = FuzzyCMeans::new(self.clusters.unwrap_or(1))
             .scale(Scale::Standard)
             .tolerance(1e-3)
-            .seed(self.seed);
+            .seed(self.seed.unwrap_or(0));
         let settings = match self.fuzzifier {
             Some(fuzzifier) => settings.fuzzifier(fuzzifier),
             None => settings.fuzzifier_at_most(USUAL_FUZZIFIER),

@@ -15,7 +15,8 @@ fn a_prediction_is_the_membership_weighted_mean_of_the_functions() {
         let settings =
             FuzzyFunctions::new().clusters(3).fuzzifier(1.7).transforms(transforms).improved(improved);
         let model = settings.fit(&Examples::new(&inputs, &y).unwrap(), &Silent).unwrap();
-        let (memberships, predicted) = (model.memberships(&inputs).unwrap(), model.predict(&inputs).unwrap());
+        let memberships = model.memberships(&inputs).unwrap();
+        let predicted = model.predict(&inputs).unwrap();
         for ((x, memberships), found) in inputs.iter().zip(memberships.iter()).zip(predicted.values()) {
             let local = |(&u, function): (&f64, &anfis_core::Matrix)| {
                 let regressors =
@@ -38,7 +39,8 @@ fn improved_memberships_follow_distance_plus_error() {
     let y = targets(&inputs, |x| x[0].abs());
     let settings = FuzzyFunctions::new().clusters(3).fuzzifier(2.0);
     let found = settings.improved_clusters(&Examples::new(&inputs, &y).unwrap(), &Silent).unwrap();
-    let (rows, centers) = (scaling.apply(&inputs), scaling.apply(&found.centers));
+    let rows = scaling.apply(&inputs);
+    let centers = scaling.apply(&found.centers);
     let mut objective = 0.0;
     for row in 0..300 {
         let cost =

@@ -118,7 +118,8 @@ impl Distance {
                 scaling.apply_to_tiles(tile);
                 ranking.measure(tile, centers.values(), &mut distances);
                 vectorized!(simd => {
-                    let (mut least, mut best) = (distances[0].load(simd), Lanes::splat(simd, 0.0));
+                    let mut least = distances[0].load(simd);
+                    let mut best = Lanes::splat(simd, 0.0);
                     for (index, distance) in distances.iter().enumerate().skip(1) {
                         best = distance.load(simd).if_below(least, best.constant(index as f64), best);
                         least = least.min(distance.load(simd));

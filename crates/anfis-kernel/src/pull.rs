@@ -61,7 +61,8 @@ impl<'a> PullSums<'a> {
         let sums = |count| vec![RunningSum::default(); count];
         let size = points.len() / columns * (columns + 1);
         let (other, forces) = if distance.steps_safely() { (0, 0) } else { (size, columns) };
-        let (scatter, forces) = (sums(distance.terms.len()), vec![Column::ZERO; forces]);
+        let scatter = sums(distance.terms.len());
+        let forces = vec![Column::ZERO; forces];
         Self { distance, points, radial: sums(size), other: sums(other), scatter, forces }
     }
 
@@ -81,7 +82,8 @@ impl<'a> PullSums<'a> {
     #[inline(always)]
     fn add_term_by_term<S: Simd>(&mut self, simd: S, tile: &[Column], index: usize, weight: &Column) {
         let columns = tile.len();
-        let (point, sums) = (&self.points[index * columns..][..columns], index * (columns + 1));
+        let point = &self.points[index * columns..][..columns];
+        let sums = index * (columns + 1);
         let mut plain = [Column::ZERO];
         euclidean(simd, tile, point, &mut plain);
         let mut slope = Lanes::splat(simd, 0.0);
@@ -107,8 +109,8 @@ impl<'a> PullSums<'a> {
     /// The pull of the rows added.
     pub fn finish(self) -> Pull {
         let columns = self.distance.columns();
-        let (mut force, mut stiffness) =
-            (Vec::with_capacity(self.points.len()), Vec::with_capacity(self.points.len()));
+        let mut force = Vec::with_capacity(self.points.len());
+        let mut stiffness = Vec::with_capacity(self.points.len());
         for (point, sums) in self.points.chunks_exact(columns).zip(self.radial.chunks_exact(columns + 1)) {
             let mass = sums[columns].total();
             force.extend(sums.iter().zip(point).map(|(moment, value)| moment.total() - mass * value));

@@ -77,7 +77,8 @@ impl Form {
                 let own = own.power(degree);
                 for (point, distance) in pairs {
                     let cross = (dot(simd, tile, point) + offset).power(degree);
-                    *distance = bounded(own - cross * 2.0 + (norm_squared(point) + offset).power(degree)).store();
+                    let of_point = (norm_squared(point) + offset).power(degree);
+                    *distance = bounded(own - cross * 2.0 + of_point).store();
                 }
             }),
             Self::Fisher { standard } => vectorized!(simd => for (point, distance) in pairs {
@@ -115,7 +116,8 @@ impl Form {
     pub fn metric(&self, point: &[f64]) -> Vec<f64> {
         match self {
             &Self::Polynomial { degree, offset } => {
-                let (own, p) = (norm_squared(point) + offset, f64::from(degree));
+                let own = norm_squared(point) + offset;
+                let p = f64::from(degree);
                 let bend = (p - 1.0) * own.power(degree.saturating_sub(2));
                 point.iter().map(|value| p * (own.power(degree - 1) + bend * value * value)).collect()
             }
@@ -146,7 +148,8 @@ impl Form {
             }),
             Self::Fisher { standard } => vectorized!(simd => {
                 for (((force, column), &value), (mean, deviation)) in coordinates.zip(standard.pairs()) {
-                    let (z, own) = ((column.load(simd) - mean) * deviation.recip(), (value - mean) / deviation);
+                    let z = (column.load(simd) - mean) * deviation.recip();
+                    let own = (value - mean) / deviation;
                     *force = ((z - own) * ((z + own) * own + 1.0) * deviation.recip()).store();
                 }
             }),

@@ -62,7 +62,8 @@ fn rows() -> Matrix {
 #[test]
 fn distances_follow_from_the_kernels() {
     let data = rows();
-    let (columns, tiles) = (ColumnSummary::of(&data), Tiles::new(&data, None));
+    let columns = ColumnSummary::of(&data);
+    let tiles = Tiles::new(&data, None);
     for kernel in kernels() {
         let mut found = [Column::ZERO; 5];
         Distance::induced_by(&kernel, &columns, 1.0).unwrap().measure(
@@ -109,12 +110,14 @@ fn the_metric_is_the_distance_between_close_points() {
 #[test]
 fn repeated_steps_end_where_the_summed_distance_is_flat() {
     let data = rows();
-    let (columns, tiles) = (ColumnSummary::of(&data), Tiles::new(&data, None));
+    let columns = ColumnSummary::of(&data);
+    let tiles = Tiles::new(&data, None);
     for kernel in kernels() {
         let distance = Distance::induced_by(&kernel, &columns, 1.0).unwrap();
         let mut point = vec![0.2, 0.9, 0.4];
         for _ in 0..6000 {
-            let (mut distances, mut sums) = ([Column::ZERO], PullSums::new(&distance, &point));
+            let mut distances = [Column::ZERO];
+            let mut sums = PullSums::new(&distance, &point);
             distance.measure(tiles.tile(0), &point, &mut distances);
             sums.add(tiles.tile(0), &distances, &[*tiles.weights(0)]);
             let step = sums.finish().step();

@@ -7,6 +7,7 @@ use crate::{Coverage, Inference};
 
 /// One rule's part in one output.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contribution {
     /// The rule's index.
     pub rule: usize,
@@ -23,6 +24,7 @@ pub struct Contribution {
 
 /// One output for one row, taken apart.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Explanation {
     /// The output: the sum of the amounts, unless it is the middle of the range.
     pub value: f64,
@@ -30,6 +32,23 @@ pub struct Explanation {
     pub contributions: Vec<Contribution>,
     /// Whether the rules cover the row.
     pub coverage: Coverage,
+}
+
+impl Explanation {
+    /// The explanation of a weighted mean, from each part's share and value.
+    pub fn of_mean(parts: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let contribution = |(rule, (share, value))| Contribution {
+            rule,
+            strength: share,
+            share,
+            value,
+            amount: share * value,
+        };
+        let mut contributions: Vec<Contribution> = parts.into_iter().enumerate().map(contribution).collect();
+        contributions.sort_by(|a, b| b.share.total_cmp(&a.share));
+        let value = contributions.iter().map(|part| part.amount).sum();
+        Self { value, contributions, coverage: Coverage::Covered }
+    }
 }
 
 impl Inference {
@@ -41,12 +60,20 @@ impl Inference {
         check::row(row, self.rules().inputs().len())?;
         let mut explanations = Vec::new();
         for group in &self.groups {
-            let (network, x) = (&group.network, |input: usize| row[input]);
-            let mut shares = vec![0.0; group.rules.len()];
-            let coverage = network.premises.exact_shares(x, |rule, share| shares[rule] = share);
+            let network = &group.network;
+            let x = |input: usize| row[input];
+            let log_strengths =
+                network.premises.rules().iter().map(|rule| network.premises.log_strength(rule, &x));
+            let strengths: Vec<f64> = log_strengths.map(f64::exp).collect();
+            let mut shares = strengths.clone();
+            let mut coverage = Coverage::Covered;
+            if network.normalizes() {
+                coverage =
+                    network.premises.exact_shares(x, network.fallback, |rule, share| shares[rule] = share);
+            }
             for (output, &place) in group.outputs.iter().enumerate() {
                 let contribution = |(at, &share): (usize, &f64)| {
-                    let strength = network.premises.log_strength(&network.premises.rules()[at], &x).exp();
+                    let strength = strengths[at];
                     let value = network.consequents.on_row(output, at, row);
                     Contribution { rule: group.rules[at], strength, share, value, amount: share * value }
                 };

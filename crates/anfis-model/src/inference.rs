@@ -38,7 +38,9 @@ impl Readout {
     fn apply_to_tile(self, outputs: &mut [Column]) {
         vectorized!(simd => {
             if self == Self::Shares {
-                outputs.iter_mut().for_each(#[inline(always)] |output| *output = output.load(simd).ln().store());
+                for output in outputs.iter_mut() {
+                    *output = output.load(simd).ln().store();
+                }
             }
             if self != Self::Values {
                 softmax(simd, outputs);
@@ -119,7 +121,7 @@ impl Inference {
             let mut scratch: Vec<_> = self.groups.iter().map(scratch).collect();
             move |tile: &mut [Column], outputs: &mut [Column]| {
                 for (group, (firing, values)) in self.groups.iter().zip(&mut scratch) {
-                    group.network.predict_tile(tile, firing, values);
+                    group.network.forward(tile, firing, &mut [], values);
                     group.outputs.iter().zip(values).for_each(|(&output, value)| outputs[output] = *value);
                 }
                 self.readout.apply_to_tile(outputs);
@@ -154,11 +156,12 @@ impl Inference {
     pub fn shares(&self, inputs: &Samples) -> Result<Matrix> {
         inputs.require_columns(self.base.inputs().len())?;
         anfis_core::ensure!(!self.base.rules().is_empty(), Incompatible, "the rule base has no rules");
-        let premises = &Network::for_training(&self.base, false).premises;
+        let network = &Network::for_training(&self.base, false);
+        let premises = &network.premises;
         Ok(map_rows(inputs, premises.rules().len(), premises.cost(), || {
             let mut firing = premises.firing();
             move |tile: &mut [Column], shares: &mut [Column]| {
-                premises.fire(tile, &mut firing);
+                network.fire(tile, &mut firing);
                 shares.copy_from_slice(&firing.shares);
             }
         }))

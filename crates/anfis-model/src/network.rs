@@ -2,7 +2,7 @@
 
 use anfis_core::simd::{Column, Lanes, Real};
 use anfis_core::{Result, vectorized};
-use anfis_rules::{Combine, Consequent, Fallback, RuleBase};
+use anfis_rules::{Combine, Consequent, Fallback, Logic, RuleBase};
 
 use crate::{Consequents, Firing, Premises};
 
@@ -13,6 +13,8 @@ pub struct Network {
     pub premises: Premises,
     /// The "then" parts.
     pub consequents: Consequents,
+    pub(crate) combine: Combine,
+    pub(crate) fallback: Fallback,
     /// The answer for each output when no rule fires.
     pub(crate) middles: Vec<f64>,
 }
@@ -23,7 +25,7 @@ impl Network {
     pub fn for_training(base: &RuleBase, first_order: bool) -> Self {
         let all = |count| (0..count).collect::<Vec<_>>();
         let mut network = Self::new(base, &all(base.rules().len()), &all(base.outputs().len()), first_order);
-        network.premises.logic.fallback = Fallback::NearestRule;
+        network.fallback = Fallback::NearestRule;
         network
     }
 
@@ -31,7 +33,13 @@ impl Network {
     pub fn linear(inputs: usize, outputs: usize) -> Self {
         let consequents =
             Consequents { values: vec![0.0; outputs * (inputs + 1)], outputs, rules: 1, slopes: inputs };
-        Self { premises: Premises::always(inputs), consequents, middles: vec![0.0; outputs] }
+        Self {
+            premises: Premises::always(inputs),
+            consequents,
+            combine: Combine::WeightedAverage,
+            fallback: Fallback::NearestRule,
+            middles: vec![0.0; outputs],
+        }
     }
 
     pub(crate) fn new(base: &RuleBase, rules: &[usize], outputs: &[usize], first_order: bool) -> Self {
@@ -47,7 +55,10 @@ impl Network {
             }
         }
         let consequents = Consequents { values, outputs: outputs.len(), rules: rules.len(), slopes };
-        Self { premises: Premises::new(base, rules), consequents, middles }
+        let Logic { and, or, combine, fallback } = base.logic();
+        let antecedents = rules.iter().map(|&rule| base.rules()[rule].antecedent());
+        let premises = Premises::new(base.inputs(), antecedents, and, or);
+        Self { premises, consequents, combine, fallback, middles }
     }
 
     /// `base`, from which [`for_training`](Self::for_training) made this network, with the present
@@ -79,13 +90,40 @@ impl Network {
             + self.consequents.outputs * self.consequents.rules
     }
 
-    /// Writes each output for a tile of inputs, leaving the shares in `firing`.
-    pub fn predict_tile(&self, tile: &[Column], firing: &mut Firing, outputs: &mut [Column]) {
-        self.premises.fire(tile, firing);
+    /// Whether the shares of a row add up to 1.
+    #[inline]
+    pub fn normalizes(&self) -> bool {
+        self.combine != Combine::WeightedSum
+    }
+
+    /// Computes the factor on each rule's proposal: its share, or in a weighted sum its strength.
+    pub fn fire(&self, tile: &[Column], firing: &mut Firing) {
+        if self.normalizes() {
+            self.premises.fire_normalized(tile, firing, self.fallback);
+        } else {
+            self.premises.fire(tile, firing);
+        }
+    }
+
+    /// The forward pass of both inference and training. It writes each output for a tile of inputs,
+    /// and leaves the shares in `firing`. Unless `proposals` is empty, it also leaves there what each
+    /// rule proposes, output by output.
+    pub fn forward(
+        &self,
+        tile: &[Column],
+        firing: &mut Firing,
+        proposals: &mut [Column],
+        outputs: &mut [Column],
+    ) {
+        self.fire(tile, firing);
         vectorized!(simd => for (at, output) in outputs.iter_mut().enumerate() {
             let mut value = Lanes::splat(simd, 0.0);
             for (rule, share) in firing.shares.iter().enumerate() {
-                value = self.include(value, share.load(simd), self.consequents.on_tile(simd, at, rule, tile));
+                let proposal = self.consequents.on_tile(simd, at, rule, tile);
+                value = self.include(value, share.load(simd), proposal);
+                if let Some(kept) = proposals.get_mut(at * self.consequents.rules + rule) {
+                    *kept = proposal.store();
+                }
             }
             if let Some(silent) = &firing.silent {
                 value += silent.load(simd) * self.middles[at];
@@ -97,7 +135,7 @@ impl Network {
     /// Takes one more rule into an output.
     #[inline(always)]
     pub(crate) fn include<R: Real>(&self, so_far: R, share: R, value: R) -> R {
-        match self.premises.logic.combine {
+        match self.combine {
             Combine::Strongest => so_far.max(share * value),
             Combine::WeightedAverage | Combine::WeightedSum => share.times_plus(value, so_far),
         }

@@ -1,20 +1,14 @@
-//! The "if" parts: from inputs to each rule's share of the answer.
-//!
-//! Products of unshared Gaussians are fused into one exponent per rule and normalized in the log
-//! domain. Any other system evaluates each set once and joins the degrees; the rare row on which
-//! every rule underflows or is silent is then redone alone, in the log domain.
+//! The "if" parts of rules: from inputs to each rule's strength. They know nothing of what rules
+//! conclude, or of how strengths become an answer.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-use anfis_core::simd::{Column, Lanes, Real, Simd, TILE, softmax};
+use anfis_core::simd::{Column, Lanes, Real, Simd};
 use anfis_core::vectorized;
-use anfis_rules::{And, Combine, Connective, Fallback, Logic, Or, RuleBase, Shape, ShapeKind};
+use anfis_rules::{And, Antecedent, Connective, Input, Or, Shape, ShapeKind};
 
-/// Below this total strength, a rule that underflowed could have mattered.
-pub(crate) const FAINT: f64 = 1e-200;
-/// Keeps an exponent finite when a row is absurdly far from a narrow set.
-pub(crate) const FARTHEST: f64 = 1e300;
+use crate::Operator;
 
 /// A set with the input it lies on.
 #[derive(Clone, Copy, Debug)]
@@ -42,48 +36,6 @@ impl Link {
     }
 }
 
-/// How one rule joins its degrees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    /// `a b`.
-    Product,
-    /// `min(a, b)`.
-    Minimum,
-    /// `a + b − a b`.
-    Probabilistic,
-    /// `max(a, b)`.
-    Maximum,
-}
-
-impl Operator {
-    /// The strength before any condition is joined.
-    #[inline(always)]
-    pub fn identity(self) -> f64 {
-        if matches!(self, Self::Product | Self::Minimum) { 1.0 } else { 0.0 }
-    }
-
-    /// Joins two degrees.
-    #[inline(always)]
-    pub fn join<R: Real>(self, a: R, b: R) -> R {
-        match self {
-            Self::Product => a * b,
-            Self::Minimum => a.min(b),
-            Self::Probabilistic => a + b - a * b,
-            Self::Maximum => a.max(b),
-        }
-    }
-
-    fn join_logs(self, a: f64, b: f64) -> f64 {
-        let (low, high) = (a.min(b), a.max(b));
-        match self {
-            Self::Product => a + b,
-            Self::Minimum => low,
-            Self::Probabilistic if low > f64::NEG_INFINITY => high + ((low - high).exp() - low.exp()).ln_1p(),
-            Self::Probabilistic | Self::Maximum => high,
-        }
-    }
-}
-
 /// One rule's "if" part.
 #[derive(Clone, Debug)]
 pub struct Premise {
@@ -104,27 +56,14 @@ pub(crate) struct Factor {
     pub scale: f64,
 }
 
-/// How well the rules cover a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Coverage {
-    /// At least one rule fires.
-    Covered,
-    /// Every strength underflows, and the relatively strongest rules answer.
-    Faint,
-    /// No rule fires, and the one whose support is nearest answers.
-    NearestRule,
-    /// No rule fires, and the answer is the middle of the output's range.
-    MiddleOfRange,
-}
-
 /// Scratch for one tile.
 #[derive(Clone, Debug)]
 pub struct Firing {
     /// Each set's degree. Fused Gaussians leave these at zero.
     pub degrees: Vec<Column>,
-    /// Each rule's strength, normalized unless the output is a weighted sum.
+    /// Each rule's strength, or once they are normalized, its share.
     pub shares: Vec<Column>,
-    /// 1 where the answer is the middle of the range, and 0 elsewhere.
+    /// 1 where no rule fires and none stands in, and 0 elsewhere.
     pub(crate) silent: Option<Column>,
 }
 
@@ -136,48 +75,48 @@ pub struct Premises {
     rules: Vec<Premise>,
     /// One for each link, if every rule is a product of Gaussians.
     pub(crate) factors: Option<Vec<Factor>>,
-    pub(crate) logic: Logic,
     spans: Vec<f64>,
 }
 
 impl Premises {
-    /// Flattens the given rules of a rule base. Sets keep their order, input by input.
-    pub(crate) fn new(base: &RuleBase, chosen: &[usize]) -> Self {
-        let (mut sets, mut first_set) = (Vec::new(), Vec::new());
-        for (at, input) in base.inputs().iter().enumerate() {
+    /// Flattens antecedents that have passed [`Antecedent::check`]. Sets keep their order, input by input.
+    pub fn new<'a>(
+        inputs: &[Input],
+        antecedents: impl IntoIterator<Item = Antecedent<'a>>,
+        and: And,
+        or: Or,
+    ) -> Self {
+        let mut sets = Vec::new();
+        let mut first_set = Vec::new();
+        for (at, input) in inputs.iter().enumerate() {
             first_set.push(sets.len());
             sets.extend(input.sets.iter().map(|set| PlacedSet { input: at, shape: set.shape }));
         }
-        let (mut links, mut rules, logic) = (Vec::new(), Vec::new(), base.logic());
-        for rule in chosen.iter().map(|&rule| &base.rules()[rule]) {
+        let mut links = Vec::new();
+        let mut rules = Vec::new();
+        for Antecedent { conditions, connective, weight } in antecedents {
             let start = links.len();
-            links.extend(
-                rule.conditions
-                    .iter()
-                    .map(|it| Link { set: first_set[it.input] + it.set, negated: it.negated }),
-            );
-            let operator = match (rule.connective, logic.and, logic.or) {
-                _ if rule.conditions.len() <= 1 => Operator::Product,
+            for condition in conditions {
+                links.push(Link {
+                    set: first_set[condition.input] + condition.set,
+                    negated: condition.negated,
+                });
+            }
+            let operator = match (connective, and, or) {
+                _ if conditions.len() <= 1 => Operator::Product,
                 (Connective::And, And::Product, _) => Operator::Product,
                 (Connective::And, And::Minimum, _) => Operator::Minimum,
                 (Connective::Or, _, Or::Probabilistic) => Operator::Probabilistic,
                 (Connective::Or, _, Or::Maximum) => Operator::Maximum,
             };
-            rules.push(Premise {
-                links: start..links.len(),
-                operator,
-                weight: rule.weight,
-                log_weight: rule.weight.ln(),
-            });
+            rules.push(Premise { links: start..links.len(), operator, weight, log_weight: weight.ln() });
         }
         let gaussian_products = !rules.is_empty()
-            && logic.combine != Combine::WeightedSum
             && rules.iter().all(|rule| rule.operator == Operator::Product && rule.weight > 0.0)
             && links.iter().all(|link| !link.negated && sets[link.set].shape.kind() == ShapeKind::Gaussian);
         let span = |(low, high): (f64, f64)| if high > low { high - low } else { 1.0 };
-        let spans = base.inputs().iter().map(|input| span(input.range)).collect();
-        let mut premises =
-            Self { sets, links, rules, factors: gaussian_products.then(Vec::new), logic, spans };
+        let spans = inputs.iter().map(|input| span(input.range)).collect();
+        let mut premises = Self { sets, links, rules, factors: gaussian_products.then(Vec::new), spans };
         // This derives the factors from the sets.
         premises.change_sets(|_| {});
         premises
@@ -186,14 +125,7 @@ impl Premises {
     /// One rule without conditions.
     pub(crate) fn always(inputs: usize) -> Self {
         let rules = vec![Premise { links: 0..0, operator: Operator::Product, weight: 1.0, log_weight: 0.0 }];
-        Self {
-            sets: Vec::new(),
-            links: Vec::new(),
-            rules,
-            factors: None,
-            logic: Logic::default(),
-            spans: vec![1.0; inputs],
-        }
+        Self { sets: Vec::new(), links: Vec::new(), rules, factors: None, spans: vec![1.0; inputs] }
     }
 
     /// Every set, input by input.
@@ -223,12 +155,6 @@ impl Premises {
     /// The length of each input's range, or 1 where that is empty.
     pub fn spans(&self) -> &[f64] {
         &self.spans
-    }
-
-    /// Whether the shares of a row add up to 1.
-    #[inline]
-    pub fn normalizes(&self) -> bool {
-        self.logic.combine != Combine::WeightedSum
     }
 
     /// Lets a trainer change the sets' parameters, though not their kinds.
@@ -262,42 +188,21 @@ impl Premises {
     }
 
     /// A grid has fewer sets than rules, so it takes fewer exponentials set by set.
-    fn fused(&self) -> Option<&[Factor]> {
+    pub(crate) fn fused(&self) -> Option<&[Factor]> {
         self.factors.as_deref().filter(|_| self.sets.len() + 1 >= self.rules.len())
     }
 
-    /// Computes each rule's share for a tile of inputs.
+    /// Computes each set's degree and each rule's weighted strength, for a tile of inputs.
     pub fn fire(&self, tile: &[Column], firing: &mut Firing) {
+        vectorized!(simd => {
+            self.fire_sets(simd, tile, firing);
+        });
+    }
+
+    /// The same, and returns the total strength.
+    #[inline(always)]
+    pub(crate) fn fire_sets<S: Simd>(&self, simd: S, tile: &[Column], firing: &mut Firing) -> Lanes<S> {
         firing.silent = None;
-        if let Some(factors) = self.fused() {
-            return vectorized!(simd => self.fire_gaussians(simd, factors, tile, &mut firing.shares));
-        }
-        let totals = vectorized!(simd => self.fire_sets(simd, tile, firing));
-        for lane in (0..TILE).filter(|&lane| totals.as_ref().is_some_and(|totals| totals[lane] < FAINT)) {
-            let coverage =
-                self.exact_shares(|input| tile[input][lane], |rule, share| firing.shares[rule][lane] = share);
-            if coverage == Coverage::MiddleOfRange {
-                firing.silent.get_or_insert(Column::ZERO)[lane] = 1.0;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn fire_gaussians<S: Simd>(&self, simd: S, factors: &[Factor], tile: &[Column], shares: &mut [Column]) {
-        for (rule, share) in self.rules.iter().zip(shares.iter_mut()) {
-            let mut exponent = Lanes::splat(simd, -rule.log_weight);
-            for factor in &factors[rule.links.clone()] {
-                let gap = (tile[factor.input].load(simd) - factor.center) * factor.scale;
-                exponent = gap.times_plus(gap, exponent);
-            }
-            *share = (-exponent.at_most(FARTHEST)).store();
-        }
-        softmax(simd, shares);
-    }
-
-    /// Returns the total strengths if any is too faint to normalize by.
-    #[inline(always)]
-    fn fire_sets<S: Simd>(&self, simd: S, tile: &[Column], firing: &mut Firing) -> Option<Column> {
         for (set, degree) in self.sets.iter().zip(&mut firing.degrees) {
             *degree = set.shape.degree(tile[set.input].load(simd)).store();
         }
@@ -312,20 +217,14 @@ impl Premises {
             total += strength;
             *share = strength.store();
         }
-        if !self.normalizes() {
-            return None;
-        }
-        let per_total = total.at_least(FAINT).recip();
-        for share in &mut firing.shares {
-            *share = (share.load(simd) * per_total).store();
-        }
-        if total.smallest() < FAINT { Some(total.store()) } else { None }
+        total
     }
 
     /// A rule's strength before its weight, from the degrees of sets. `like` only gives the type.
     #[inline(always)]
     pub fn joined<R: Real>(&self, rule: &Premise, like: R, degree_of: impl Fn(usize) -> R) -> R {
-        let (operator, mut strength) = (rule.operator, like.constant(rule.operator.identity()));
+        let operator = rule.operator;
+        let mut strength = like.constant(rule.operator.identity());
         for link in &self.links[rule.links.clone()] {
             let degree = degree_of(link.set);
             // One well-predicted branch for the usual case is much faster on a lone row.
@@ -344,47 +243,13 @@ impl Premises {
         });
         logs.fold(rule.operator.identity().ln(), |a, b| rule.operator.join_logs(a, b)) + rule.log_weight
     }
+}
 
-    /// Hands `each` the share of every rule on one row. It is slow but never underflows, and it
-    /// allocates nothing.
-    pub(crate) fn exact_shares(
-        &self,
-        x: impl Fn(usize) -> f64,
-        mut each: impl FnMut(usize, f64),
-    ) -> Coverage {
-        let logs = || self.rules.iter().map(|rule| self.log_strength(rule, &x));
-        let highest = logs().fold(f64::NEG_INFINITY, f64::max);
-        if !self.normalizes() {
-            logs().enumerate().for_each(|(rule, log)| each(rule, log.exp()));
-            return Coverage::Covered;
-        }
-        if highest > f64::NEG_INFINITY {
-            let total: f64 = logs().map(|log| (log - highest).exp()).sum();
-            logs().enumerate().for_each(|(rule, log)| each(rule, (log - highest).exp() / total));
-            return if highest.exp() < f64::MIN_POSITIVE { Coverage::Faint } else { Coverage::Covered };
-        }
-        let candidates = self.rules.iter().enumerate().filter(|(_, rule)| rule.weight > 0.0);
-        let distances = candidates.map(|(at, rule)| (at, self.distance_from_support(rule, &x)));
-        let nearest = distances
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .filter(|_| self.logic.fallback == Fallback::NearestRule);
-        (0..self.rules.len())
-            .for_each(|rule| each(rule, f64::from(nearest.is_some_and(|(at, _)| at == rule))));
-        if nearest.is_some() { Coverage::NearestRule } else { Coverage::MiddleOfRange }
-    }
-
-    fn distance_from_support(&self, rule: &Premise, x: &impl Fn(usize) -> f64) -> f64 {
-        let gaps = self.links[rule.links.clone()].iter().map(|link| {
-            let set = &self.sets[link.set];
-            if link.negated {
-                0.0
-            } else {
-                set.shape.distance_from_support(x(set.input)) / self.spans[set.input]
-            }
-        });
-        match rule.operator {
-            Operator::Product | Operator::Minimum => gaps.fold(0.0, f64::hypot),
-            Operator::Probabilistic | Operator::Maximum => gaps.fold(f64::INFINITY, f64::min),
-        }
-    }
+/// Takes one more Gaussian condition into minus the logarithm of a rule's strength.
+///
+/// Inference on tiles, inference on one row and Chiu's tuning each lay rules out in their own way,
+/// and share this formula.
+#[inline(always)]
+pub fn with_gaussian<R: Real>(exponent: R, scaled_gap: R) -> R {
+    scaled_gap.times_plus(scaled_gap, exponent)
 }

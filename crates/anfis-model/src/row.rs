@@ -3,7 +3,8 @@
 use anfis_core::simd::{Column, Lanes, Real, Simd, TILE};
 use anfis_rules::Combine;
 
-use crate::premises::{FAINT, FARTHEST};
+use crate::premises::with_gaussian;
+use crate::shares::{FAINT, FARTHEST};
 use crate::{Coverage, Network};
 
 /// Degrees of this many sets are kept on the stack; those of any more are recomputed.
@@ -24,8 +25,7 @@ impl RuleTile {
     /// The tiles of a network, if it is an average of Gaussian products.
     pub fn all(network: &Network) -> Option<Vec<Self>> {
         let (premises, consequents) = (&network.premises, &network.consequents);
-        let factors =
-            premises.factors.as_ref().filter(|_| premises.logic.combine == Combine::WeightedAverage)?;
+        let factors = premises.factors.as_ref().filter(|_| network.combine == Combine::WeightedAverage)?;
         let empty = Self {
             penalties: Column([f64::INFINITY; TILE]),
             factors: vec![[Column::ZERO; 2]; premises.inputs()],
@@ -33,7 +33,8 @@ impl RuleTile {
         };
         let mut tiles = vec![empty; consequents.rules.div_ceil(TILE)];
         for (at, rule) in premises.rules().iter().enumerate() {
-            let (tile, lane) = (&mut tiles[at / TILE], at % TILE);
+            let tile = &mut tiles[at / TILE];
+            let lane = at % TILE;
             tile.penalties[lane] = -rule.log_weight;
             for factor in &factors[rule.links.clone()] {
                 let [centers, scales] = &mut tile.factors[factor.input];
@@ -48,12 +49,12 @@ impl RuleTile {
     /// Averages tile after tile, rescaling the sums whenever a stronger rule turns up.
     #[inline(always)]
     pub fn predict<S: Simd>(simd: S, tiles: &[Self], row: &[f64], outputs: &mut [f64], places: &[usize]) {
-        let (mut lowest, mut total) = (f64::INFINITY, 0.0);
+        let mut lowest = f64::INFINITY;
+        let mut total = 0.0;
         for tile in tiles {
             let mut exponent = Lanes::splat(simd, 0.0);
             for ([centers, scales], &x) in tile.factors.iter().zip(row) {
-                let gap = (centers.load(simd) - x) * scales.load(simd);
-                exponent = gap.times_plus(gap, exponent);
+                exponent = with_gaussian(exponent, (centers.load(simd) - x) * scales.load(simd));
             }
             let exponent = exponent.at_most(FARTHEST) + tile.penalties.load(simd);
             let now_lowest = lowest.min(exponent.smallest());
@@ -76,7 +77,8 @@ impl RuleTile {
 impl Network {
     /// Adds this network's outputs for one row to the zeros at their `places` in `outputs`.
     pub(crate) fn predict_row(&self, row: &[f64], outputs: &mut [f64], places: &[usize]) {
-        let (premises, sets) = (&self.premises, self.premises.sets());
+        let premises = &self.premises;
+        let sets = self.premises.sets();
         let degree = |set: usize| sets[set].shape.degree(row[sets[set].input]);
         let mut cache = [0.0; CACHED_SETS];
         cache.iter_mut().enumerate().take(sets.len()).for_each(|(set, cached)| *cached = degree(set));
@@ -94,15 +96,18 @@ impl Network {
             total += strength;
             include(outputs, at, strength);
         }
-        if !premises.normalizes() {
+        if !self.normalizes() {
             return;
         }
         if total >= FAINT {
             return places.iter().for_each(|&place| outputs[place] /= total);
         }
         places.iter().for_each(|&place| outputs[place] = 0.0);
-        if premises.exact_shares(|input| row[input], |rule, share| include(outputs, rule, share))
-            == Coverage::MiddleOfRange
+        if premises.exact_shares(
+            |input| row[input],
+            self.fallback,
+            |rule, share| include(outputs, rule, share),
+        ) == Coverage::MiddleOfRange
         {
             places.iter().zip(&self.middles).for_each(|(&place, &middle)| outputs[place] = middle);
         }

@@ -52,7 +52,8 @@ fn all_paths_match_the_naive_one() {
         grid(70, ShapeKind::Bell),
     ];
     for base in (0..60).map(random_rule_base).chain(special) {
-        let (inference, rows) = (Inference::new(base.clone()), uniform(33, 3, 11));
+        let inference = Inference::new(base.clone());
+        let rows = uniform(33, 3, 11);
         for (row, batched) in rows.iter().zip(inference.predict(&rows).unwrap().iter()) {
             assert_eq!(agreed(&inference, row), batched);
             assert!(largest_gap(batched, &naive_outputs(&base, row, 0.0)) < 1e-12);
@@ -85,9 +86,10 @@ fn far_rows_get_the_strongest_rules_answer() {
 
 #[test]
 fn a_gap_between_supports_takes_the_fallback() {
-    let (low, high) = (Shape::triangle(-0.3, 0.0, 0.3), Shape::triangle(0.7, 1.0, 1.3));
-    let (trained, imported) =
-        (two_rules(low, high, Fallback::NearestRule), two_rules(low, high, Fallback::MiddleOfRange));
+    let low = Shape::triangle(-0.3, 0.0, 0.3);
+    let high = Shape::triangle(0.7, 1.0, 1.3);
+    let trained = two_rules(low, high, Fallback::NearestRule);
+    let imported = two_rules(low, high, Fallback::MiddleOfRange);
     assert_eq!(
         [agreed(&trained, &[0.4]), agreed(&trained, &[0.6]), agreed(&imported, &[0.4])],
         [[1.0], [2.0], [5.0]]
@@ -99,7 +101,8 @@ fn a_gap_between_supports_takes_the_fallback() {
 #[test]
 fn one_row_allocates_nothing() {
     for base in [gaussian_clusters(70), grid(70, ShapeKind::Triangle), random_rule_base(1)] {
-        let (inference, mut outputs) = (Inference::new(base), [0.0; 2]);
+        let inference = Inference::new(base);
+        let mut outputs = [0.0; 2];
         let counts = allocation_counter::measure(|| {
             for row in [[0.3, 0.6, 0.9], [1e3, -1e3, 1e3]] {
                 inference.predict_row(&row, &mut outputs).unwrap();
@@ -107,4 +110,33 @@ fn one_row_allocates_nothing() {
         });
         assert_eq!(counts.count_total, 0);
     }
+}
+
+#[test]
+fn rules_fire_without_a_sugeno_rule_base() {
+    use anfis_core::{Matrix, Tiles};
+    use anfis_model::Premises;
+    use anfis_rules::{And, Antecedent, Condition, Connective, FuzzySet, Input, Or, Shape};
+
+    let input = |name: &str| {
+        let high = FuzzySet { name: "high".to_owned(), shape: Shape::triangle(0.0, 10.0, 20.0) };
+        Input { sets: vec![high], ..Input::new(name, (0.0, 10.0)) }
+    };
+    let inputs = [input("service"), input("food")];
+    let conditions =
+        [Condition { input: 0, set: 0, negated: false }, Condition { input: 1, set: 0, negated: true }];
+    let antecedents = [
+        Antecedent { conditions: &conditions, connective: Connective::And, weight: 1.0 },
+        Antecedent { conditions: &conditions, connective: Connective::Or, weight: 0.5 },
+        Antecedent { conditions: &[], connective: Connective::And, weight: 1.0 },
+    ];
+    antecedents.iter().for_each(|antecedent| antecedent.check(&inputs).unwrap());
+    assert!(antecedents[0].check(&inputs[..1]).is_err());
+
+    let premises = Premises::new(&inputs, antecedents, And::Minimum, Or::Maximum);
+    let mut firing = premises.firing();
+    premises.fire(Tiles::new(&Matrix::new(vec![2.5, 5.0], 2).unwrap(), None).tile(0), &mut firing);
+    // Service is high to 0.25, and food is not high to 0.5. Nothing is normalized.
+    let strengths: Vec<f64> = firing.shares.iter().map(|strengths| strengths[0]).collect();
+    assert_eq!(strengths, [0.25, 0.25, 1.0]);
 }

@@ -5,57 +5,55 @@ use std::path::PathBuf;
 
 use anfis::cluster::Clusters::{CMeans, Subtractive};
 use anfis::cluster::Validity;
-use anfis::formats::json::{self, ClustersFile};
-use anfis::{Clustering, Options};
+use anfis::formats::{clusters as file, disk};
 use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::data::{Grid, to_array};
-use crate::{exception, threads};
+use crate::errors::{exception, warnings};
+use crate::settings::{self, Parameters};
+use crate::threads;
 
 #[pyclass(frozen, module = "anfis_rs._native")]
-pub struct Clusters(ClustersFile);
+pub struct Clusters(anfis::cluster::Clusters);
 
 #[pymethods]
 impl Clusters {
     #[new]
     fn from_json(text: &str) -> PyResult<Self> {
-        json::from_str(text).map(Self).map_err(exception)
+        file::from_json(text).map(Self).map_err(exception)
     }
 
     fn __getnewargs__(&self) -> PyResult<(String,)> {
-        Ok((json::to_string(&self.0).map_err(exception)?,))
+        Ok((file::to_json(&self.0).map_err(exception)?,))
     }
 
+    /// The clusters, and the text of any warnings.
     #[staticmethod]
     fn fit(
         py: Python,
         rows: PyReadonlyArray2<f64>,
         weights: Option<PyReadonlyArray1<f64>>,
-        options: HashMap<String, String>,
+        parameters: Parameters,
         start: Option<PyReadonlyArray2<f64>>,
         n_jobs: Option<isize>,
-    ) -> PyResult<Self> {
-        let (rows, start) = (Grid::of(&rows)?, start.as_ref().map(Grid::of).transpose()?);
+    ) -> PyResult<(Self, Vec<String>)> {
+        let rows = Grid::of(&rows)?;
+        let start = start.as_ref().map(Grid::of).transpose()?;
         let weights = weights.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
         threads::run_interruptibly(py, n_jobs, |observer| {
-            let clustering = match (Options::from_iter(options).clustering()?, start) {
-                (Clustering::CMeans(settings) | Clustering::CMeansChoosingCount(settings), Some(start)) => {
-                    Clustering::CMeans(settings.start(start.samples()?.into_owned()))
-                }
-                (clustering, _) => clustering,
-            };
-            clustering
-                .fit(&rows.samples()?, weights, observer)
-                .map(|clusters| Self(ClustersFile { clusters }))
+            let options = settings::options(parameters);
+            let mut clustering = options.clustering()?;
+            if let Some(start) = start {
+                clustering = clustering.starting_from(start.samples()?.into_owned())?;
+            }
+            Ok((Self(clustering.fit(&rows.samples()?, weights, observer)?), warnings(&[], &options)))
         })
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        json::to_string(&self.0)
-            .and_then(|text| anfis::formats::disk::write(&path, text.as_bytes()))
-            .map_err(exception)
+        file::to_json(&self.0).and_then(|text| disk::write(&path, text.as_bytes())).map_err(exception)
     }
 
     fn labels<'py>(
@@ -65,7 +63,7 @@ impl Clusters {
         n_jobs: Option<isize>,
     ) -> PyResult<Bound<'py, PyArray1<isize>>> {
         let rows = Grid::of(&rows)?;
-        let labels = threads::run(py, n_jobs, || self.0.clusters.labels(&rows.samples()?))?;
+        let labels = threads::run(py, n_jobs, || self.0.labels(&rows.samples()?))?;
         Ok(PyArray1::from_vec(py, labels.into_iter().map(usize::cast_signed).collect()))
     }
 
@@ -76,7 +74,7 @@ impl Clusters {
         n_jobs: Option<isize>,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let rows = Grid::of(&rows)?;
-        to_array(py, threads::run(py, n_jobs, || self.0.clusters.memberships(&rows.samples()?))?)
+        to_array(py, threads::run(py, n_jobs, || self.0.memberships(&rows.samples()?))?)
     }
 
     /// The validity indices of c-means clusters, by name.
@@ -86,7 +84,7 @@ impl Clusters {
         rows: PyReadonlyArray2<f64>,
         n_jobs: Option<isize>,
     ) -> PyResult<HashMap<&str, Option<f64>>> {
-        let (CMeans(clusters), rows) = (&self.0.clusters, Grid::of(&rows)?) else {
+        let (CMeans(clusters), rows) = (&self.0, Grid::of(&rows)?) else {
             return Ok(HashMap::new());
         };
         let indices = threads::run(py, n_jobs, || Validity::of(clusters, &rows.samples()?))?;
@@ -100,11 +98,12 @@ impl Clusters {
 
     /// The estimator's fitted attributes, by name.
     fn attributes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (attributes, centers) = (PyDict::new(py), self.0.clusters.centers());
+        let attributes = PyDict::new(py);
+        let centers = self.0.centers();
         attributes.set_item("cluster_centers_", to_array(py, centers.clone())?)?;
         attributes.set_item("n_clusters_", centers.rows())?;
         attributes.set_item("n_features_in_", centers.columns())?;
-        match &self.0.clusters {
+        match &self.0 {
             CMeans(clusters) => {
                 attributes.set_item("n_iter_", clusters.iterations())?;
                 attributes.set_item("m_", clusters.fuzzifier())?;

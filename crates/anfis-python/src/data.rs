@@ -1,12 +1,11 @@
 //! NumPy arrays and the columns of a frame, as the library's data.
 
 use anfis::table::Labels;
-use anfis::{Cells, Dataset, Matrix, Samples, Schema, Selection, Table, Target};
+use anfis::typing::{FrameColumn, Typing};
+use anfis::{Cells, Dataset, Matrix, Note, Samples, Schema, Selection, Table, Target};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-
-use crate::exception;
 
 /// A C-contiguous array of doubles, borrowed and not yet checked.
 #[derive(Clone, Copy)]
@@ -33,17 +32,23 @@ pub fn to_array(py: Python, matrix: Matrix) -> PyResult<Bound<PyArray2<f64>>> {
 #[derive(FromPyObject)]
 pub enum Column<'py> {
     Numbers(PyReadonlyArray1<'py, f64>),
-    /// Each cell's place among the levels, with -1 for a missing one.
-    Text(PyReadonlyArray1<'py, isize>, Vec<String>),
+    /// Each cell's place among the levels, with -1 for a missing one, and whether they are declared
+    /// categories.
+    Text(PyReadonlyArray1<'py, isize>, Vec<String>, bool),
 }
 
 impl Column<'_> {
-    fn cells(&self) -> Cells {
+    fn copied(&self) -> FrameColumn {
         match self {
-            Self::Numbers(values) => Cells::Numbers(values.as_array().to_vec()),
-            Self::Text(codes, levels) => Cells::Text(
-                codes.as_array().iter().map(|&code| levels.get(usize::try_from(code).ok()?)).collect(),
-            ),
+            Self::Numbers(values) => FrameColumn::Numbers(values.as_array().to_vec()),
+            Self::Text(codes, levels, declared) => {
+                let cells = codes.as_array().into_iter().map(|&code| levels.get(usize::try_from(code).ok()?));
+                if *declared {
+                    FrameColumn::Categories(cells.collect())
+                } else {
+                    FrameColumn::Text(cells.collect())
+                }
+            }
         }
     }
 }
@@ -57,28 +62,25 @@ pub enum Inputs<'py> {
 /// [`Inputs`] in a form that other threads can use.
 pub enum Rows<'a> {
     Array(Grid<'a>),
-    Table(Table),
+    Frame(Vec<(String, FrameColumn)>),
 }
 
 impl Inputs<'_> {
     pub fn rows(&self) -> PyResult<Rows<'_>> {
         match self {
             Self::Array(array) => Grid::of(array).map(Rows::Array),
-            Self::Columns(columns) => {
-                let table = columns
-                    .iter()
-                    .try_fold(Table::new(), |table, (name, column)| table.with(name, column.cells()));
-                table.map(Rows::Table).map_err(exception)
-            }
+            Self::Columns(columns) => Ok(Rows::Frame(
+                columns.iter().map(|(name, column)| (name.clone(), column.copied())).collect(),
+            )),
         }
     }
 }
 
 impl<'a> Rows<'a> {
-    pub fn encoded(&self, schema: &Schema) -> anfis::Result<Samples<'a>> {
+    pub fn encoded(self, schema: &Schema) -> anfis::Result<Samples<'a>> {
         match self {
             Self::Array(grid) => grid.samples(),
-            Self::Table(table) => schema.encode(table),
+            Self::Frame(columns) => schema.encode(&Typing::default().table_for(schema, columns)?),
         }
     }
 }
@@ -113,39 +115,66 @@ impl Examples<'_> {
 }
 
 impl<'a> Borrowed<'a> {
-    /// A frame is encoded as `known` says, if that is given.
-    pub fn dataset(self, known: Option<&Schema>) -> anfis::Result<Dataset<'a>> {
-        let (targets, target) = (self.targets.samples()?, known.map_or(self.target, |it| it.target.clone()));
-        let classes = || targets.values().iter().map(|&class| class as usize);
-        let data = match self.rows {
-            Rows::Array(grid) => {
-                let data = match target.classes() {
-                    Some(labels) => {
-                        Dataset::of_classes(grid.samples()?, &classes().collect::<Vec<_>>(), labels.to_vec())?
-                    }
-                    None => Dataset::of_samples(grid.samples()?, targets)?,
-                };
-                let inputs = data.schema().input_names();
-                data.named(&inputs, target.columns())?
+    /// A frame is typed and encoded as `known` says, if that is given. Labels may go on past its classes.
+    pub fn dataset(self, known: Option<&Schema>, notes: &mut Vec<Note>) -> anfis::Result<Dataset<'a>> {
+        let targets = self.targets.samples()?;
+        let target = match (known.map(Schema::target), self.target) {
+            (Some(Target::Classes { column, .. }), Target::Classes { labels, .. }) => {
+                Target::Classes { column: column.clone(), labels }
             }
-            Rows::Table(mut table) => {
-                let (inputs, names) = (table.names().to_vec(), target.columns().to_vec());
-                targets.require_columns(names.len())?;
-                for (place, name) in names.iter().enumerate() {
-                    let cells = match target.classes() {
-                        Some(labels) => {
-                            Cells::Text(classes().map(|class| labels.get(class)).collect::<Labels>())
-                        }
-                        None => Cells::Numbers(targets.column(place).collect()),
-                    };
-                    table = table.with(name, cells)?;
-                }
-                let selection =
-                    Selection { targets: names, inputs, classes: target.classes().is_some(), series: None };
-                let schema = known.cloned().map_or_else(|| Schema::learn(&table, &selection), Ok)?;
-                Dataset::with_schema(&table, Schema { target, ..schema })?
+            (Some(known), _) => known.clone(),
+            (None, own) => own,
+        };
+        let data = match (self.rows, known) {
+            (Rows::Array(grid), _) => of_arrays(grid.samples()?, targets, &target)?,
+            (Rows::Frame(columns), Some(schema)) => {
+                let table = with_targets(Typing::default().table_for(schema, columns)?, &targets, &target)?;
+                Dataset::with_schema(&table, schema.clone().with_target(target)?)?
+            }
+            (Rows::Frame(columns), None) => {
+                let table = Typing::default().table(columns, notes)?;
+                let selection = Selection {
+                    targets: target.columns().to_vec(),
+                    inputs: table.names().to_vec(),
+                    classes: target.classes().is_some(),
+                    series: None,
+                };
+                let table = with_targets(table, &targets, &target)?;
+                Dataset::with_schema(&table, Schema::learn(&table, &selection)?.with_target(target)?)?
             }
         };
-        self.weights.into_iter().try_fold(data, Dataset::weighted)
+        match self.weights {
+            Some(weights) => data.weighted(weights),
+            None => Ok(data),
+        }
     }
+}
+
+fn of_arrays<'a>(inputs: Samples<'a>, targets: Samples<'a>, target: &Target) -> anfis::Result<Dataset<'a>> {
+    let data = match target.classes() {
+        Some(labels) => {
+            let classes: Vec<usize> = targets.column(0).map(|class| class as usize).collect();
+            Dataset::of_classes(inputs, &classes, labels.to_vec())?
+        }
+        None => Dataset::of_samples(inputs, targets)?,
+    };
+    let names = data.schema().input_names();
+    data.named(&names, target.columns())
+}
+
+fn with_targets(mut table: Table, targets: &Samples, target: &Target) -> anfis::Result<Table> {
+    targets.require_columns(target.columns().len())?;
+    for (place, name) in target.columns().iter().enumerate() {
+        // The targets of a series are among its inputs.
+        if table.names().contains(name) {
+            continue;
+        }
+        let values = targets.column(place);
+        let cells = match target.classes() {
+            Some(labels) => Cells::Text(values.map(|class| labels.get(class as usize)).collect::<Labels>()),
+            None => Cells::Numbers(values.collect()),
+        };
+        table = table.with(name, cells)?;
+    }
+    Ok(table)
 }

@@ -1,16 +1,19 @@
 //! A fitted model.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anfis::table::Encoding;
-use anfis::{Epoch, ExportSettings, Options};
+use anfis::typing::Typing;
+use anfis::{Epoch, ExportSettings};
 use numpy::PyArray2;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::data::{Examples, Inputs, Rows, to_array};
-use crate::{exception, threads};
+use crate::errors::{exception, warnings};
+use crate::settings::{self, Parameters};
+use crate::threads;
 
 /// A row this short is predicted without allocating.
 const SHORT_ROW: usize = 32;
@@ -35,27 +38,45 @@ impl Model {
         Ok((self.0.to_json().map_err(exception)?,))
     }
 
+    /// The model, and the text of any warnings.
     #[staticmethod]
     fn fit(
         py: Python,
         examples: Examples,
         validation: Option<Examples>,
-        options: HashMap<String, String>,
+        parameters: Parameters,
         class_weights: Vec<(String, f64)>,
         start: Option<&Self>,
         n_jobs: Option<isize>,
-    ) -> PyResult<Self> {
-        let (examples, validation) =
-            (examples.borrowed()?, validation.as_ref().map(Examples::borrowed).transpose()?);
+    ) -> PyResult<(Self, Vec<String>)> {
+        let examples = examples.borrowed()?;
+        let validation = validation.as_ref().map(Examples::borrowed).transpose()?;
         threads::run_interruptibly(py, n_jobs, |observer| {
-            let data = examples.dataset(None)?;
-            let validation = validation.map(|it| it.dataset(Some(data.schema()))).transpose()?;
-            let estimator = Options::from_iter(options)
-                .estimator(&data, start.map(|it| it.0.rules_to_train()).transpose()?)?;
-            let estimator = class_weights
-                .into_iter()
-                .fold(estimator, |it, (label, weight)| it.class_weight(label, weight));
-            estimator.fit_with(&data, validation.as_ref(), observer).map(Self)
+            let mut notes = Vec::new();
+            let data = examples.dataset(None, &mut notes)?;
+            let validation = validation.map(|it| it.dataset(Some(data.schema()), &mut notes)).transpose()?;
+            let start = start.map(|it| it.0.rules_to_train()).transpose()?;
+            let options = settings::options(parameters).with_class_weights(class_weights);
+            let model = options.fit(&data, validation.as_ref(), start, observer)?;
+            Ok((Self(model), warnings(&notes, &options)))
+        })
+    }
+
+    /// The HTML page, which is also written to `path` if there is one.
+    fn report(
+        &self,
+        py: Python,
+        examples: Examples,
+        path: Option<PathBuf>,
+        n_jobs: Option<isize>,
+    ) -> PyResult<String> {
+        let examples = examples.borrowed()?;
+        threads::run(py, n_jobs, || {
+            let report = self.0.report(&examples.dataset(Some(self.0.schema()), &mut Vec::new())?)?;
+            if let Some(path) = path {
+                report.save(path)?;
+            }
+            Ok(report.html().to_owned())
         })
     }
 
@@ -68,7 +89,7 @@ impl Model {
     ) -> PyResult<Self> {
         let examples = examples.borrowed()?;
         let job = |observer: &dyn anfis::Observer| {
-            self.0.update(&examples.dataset(Some(self.0.schema()))?, forgetting, observer)
+            self.0.update(&examples.dataset(Some(self.0.schema()), &mut Vec::new())?, forgetting, observer)
         };
         threads::run_interruptibly(py, n_jobs, job).map(Self)
     }
@@ -98,7 +119,8 @@ impl Model {
 
     /// The one output of a row of numbers as a float, or several as a list.
     fn predict_one<'py>(&self, row: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, count) = (row.py(), self.0.schema().target.outputs().len());
+        let py = row.py();
+        let count = self.0.schema().target().outputs().len();
         let (mut short, long): (_, Vec<f64>);
         let row = match row.cast::<PyList>() {
             Ok(list) if list.len() <= SHORT_ROW => {
@@ -130,12 +152,11 @@ impl Model {
         series: Inputs,
         steps: usize,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-        let Rows::Table(table) = series.rows()? else {
-            return Err(exception(anfis::Error::Incompatible(
-                "a forecast needs a frame with named columns".to_owned().into(),
-            )));
+        let Rows::Frame(columns) = series.rows()? else {
+            return Err(PyValueError::new_err("a forecast needs a frame with named columns"));
         };
-        to_array(py, threads::run(py, Some(1), || self.0.forecast(&table, steps))?)
+        let job = || self.0.forecast(&Typing::default().table_for(self.0.schema(), columns)?, steps);
+        to_array(py, threads::run(py, Some(1), job)?)
     }
 
     fn margins(&self, level: f64) -> PyResult<Vec<f64>> {
@@ -155,10 +176,7 @@ impl Model {
 
     /// Each rule's sentence, further formulas, and share of the training rows.
     fn rules(&self) -> Vec<(String, Vec<String>, Option<f64>)> {
-        let coverage = |rule: usize| self.0.record().summaries.get(rule).map(|it| it.coverage);
-        (0..self.0.rule_count())
-            .map(|rule| (self.0.rule_text(rule), self.0.rule_details(rule), coverage(rule)))
-            .collect()
+        self.0.rules_in_words().into_iter().map(|it| (it.text, it.details, it.coverage)).collect()
     }
 
     /// For each numeric input that has sets, points across its range and each set's degrees there.
@@ -197,14 +215,14 @@ impl Model {
 
     /// Each input's label, its column, and whether it holds categories.
     fn sources(&self) -> Vec<(String, String, bool)> {
-        let sources = self.0.schema().sources.iter();
+        let sources = self.0.schema().sources().iter();
         sources
             .map(|it| (it.label(), it.name.clone(), matches!(it.encoding, Encoding::Categories { .. })))
             .collect()
     }
 
     fn targets(&self) -> Vec<String> {
-        self.0.schema().target.columns().to_vec()
+        self.0.schema().target().columns().to_vec()
     }
 
     fn classes(&self) -> Option<Vec<String>> {

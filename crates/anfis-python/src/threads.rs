@@ -11,7 +11,7 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::exception;
+use crate::errors::exception;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_THREADS: isize = 1024;
@@ -34,8 +34,8 @@ fn pool(n_jobs: Option<isize>) -> PyResult<&'static ThreadPool> {
             )));
         }
     };
-    let (key, mut pools) =
-        ((std::process::id(), threads), POOLS.lock().unwrap_or_else(PoisonError::into_inner));
+    let key = (std::process::id(), threads);
+    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((_, pool)) = pools.iter().find(|(known, _)| *known == key) {
         return Ok(pool);
     }
@@ -61,7 +61,8 @@ pub fn run_interruptibly<T: Send>(
     n_jobs: Option<isize>,
     job: impl FnOnce(&dyn Observer) -> anfis::Result<T> + Send,
 ) -> PyResult<T> {
-    let (pool, stopped) = (pool(n_jobs)?, AtomicBool::new(false));
+    let pool = pool(n_jobs)?;
+    let stopped = AtomicBool::new(false);
     let observer = |_| if stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     py.detach(|| {
         pool.in_place_scope(|scope| {

@@ -51,7 +51,7 @@ def test_a_frame_keeps_its_names_and_categories(shop):
 
 def test_a_mistyped_cell_does_not_make_categories(shop):
     frame, price, _ = shop
-    with pytest.raises(ValueError, match="row 1, column \"size\": '1..5' is not a number"):
+    with pytest.raises(ValueError, match='row 1, column "size": "1..5" is not a number'):
         AnfisRegressor().fit(frame.assign(size=["1..5", *frame["size"][1:]]), price)
 
 
@@ -128,7 +128,9 @@ def test_a_fis_file_loads_and_trains_further(waves, tmp_path):
     ("settings", "message"),
     [
         ({"radius": float("nan")}, "`radius` must be finite and above 0, but is NaN"),
-        ({"n_rules": 2.5}, "`rules` must be a whole number"),
+        ({"n_rules": 2.5}, "`n_rules` must be a whole number"),
+        ({"m": 0.5}, "`m` must be"),
+        ({"batch_size": 0}, "`batch_size` must be"),
         ({"partition": "tree"}, "`partition` must be one of"),
         ({"n_mfs": 500}, "rules"),
         ({"n_jobs": 0}, "`n_jobs`"),

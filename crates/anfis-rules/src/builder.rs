@@ -74,13 +74,14 @@ impl RuleBase {
     /// ```
     /// use anfis_rules::{Consequent::Constant, RuleBase, Shape, When};
     ///
+    /// let (slow, fast) = (Shape::gaussian(30.0, 0.0), Shape::gaussian(30.0, 120.0));
     /// let rules = RuleBase::builder()
-    ///     .input("speed", (0.0, 120.0), [("slow", Shape::gaussian(30.0, 0.0)), ("fast", Shape::gaussian(30.0, 120.0))])
+    ///     .input("speed", (0.0, 120.0), [("slow", slow), ("fast", fast)])
     ///     .output("brake", (0.0, 1.0))
     ///     .rule(When::is("speed", "slow"), [Constant(0.1)])
     ///     .rule(When::is("speed", "fast"), [Constant(0.9)])
     ///     .build()?;
-    /// assert_eq!(rules.rule_text(1), "if speed is fast (about 120) then brake = 0.9");
+    /// assert_eq!(rules.rule_text(1).unwrap(), "if speed is fast (about 120) then brake = 0.9");
     /// # Ok::<(), anfis_core::Error>(())
     /// ```
     pub fn builder() -> RuleBaseBuilder {

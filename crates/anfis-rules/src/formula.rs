@@ -60,7 +60,8 @@ impl Shape {
                 (gaussian_gradient((x - b).min(zero), a), gaussian_gradient((x - d).max(zero), c))
             }
             ShapeKind::Bell => {
-                let (gap, rest) = (x - c, degree.complement());
+                let gap = x - c;
+                let rest = degree.complement();
                 let by_center = rest * (2.0 * b) * gap / (gap * gap + TINY);
                 ([rest * (2.0 * b / a), -rest * log_squared(x, a, c)], [by_center, zero])
             }

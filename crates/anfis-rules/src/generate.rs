@@ -86,7 +86,7 @@ pub fn reshaped(base: RuleBase, kind: ShapeKind) -> Result<RuleBase> {
 /// If the grid would have more than [`MAX_GRID_RULES`] rules.
 pub fn grid(mut variables: Variables, sets: &[(usize, ShapeKind)]) -> Result<RuleBase> {
     check::count("set counts (one per input)", variables.inputs.len(), sets.len())?;
-    sets.iter().try_for_each(|&(count, _)| check::at_least("mfs", count, 1))?;
+    sets.iter().try_for_each(|&(count, _)| check::at_least("sets", count, 1))?;
     let count_of = |(input, &(count, _)): (&Input, &(usize, _))| match input.category {
         _ if input.range.0 == input.range.1 => 1,
         Some(_) => count.min(2),
@@ -98,8 +98,8 @@ pub fn grid(mut variables: Variables, sets: &[(usize, ShapeKind)]) -> Result<Rul
         let total = if total < 1e15 { format!("{total}") } else { "over 10^15".to_owned() };
         return Err(error!(
             TooLarge,
-            "a grid on these {} inputs has {total} rules, and the limit is {MAX_GRID_RULES}; use fewer sets or \
-             inputs, or a clustering partition (auto, fcm or subtractive)",
+            "a grid on these {} inputs has {total} rules, and the limit is {MAX_GRID_RULES}; use fewer \
+             sets or inputs, or a clustering partition (auto, fcm or subtractive)",
             counts.len()
         ));
     }
@@ -131,7 +131,8 @@ pub fn grid(mut variables: Variables, sets: &[(usize, ShapeKind)]) -> Result<Rul
 /// grid, with its two-sided relative between.
 fn grid_shape(kind: ShapeKind, c: f64, h: f64, at: usize, count: usize) -> Shape {
     use ShapeKind::*;
-    let (first, last) = (at == 0, at == count - 1);
+    let first = at == 0;
+    let last = at == count - 1;
     let rate = 4.0 / h;
     let corners = [c - 1.6 * h, c - 0.4 * h, c + 0.4 * h, c + 1.6 * h];
     let skirt = 0.6 * h / HALF_HEIGHT;

@@ -1,18 +1,21 @@
 //! Membership functions and Sugeno rule bases: what they hold, where they come from, and how they
 //! read in words. Evaluating and training them are the jobs of other crates.
 
+mod antecedent;
 mod builder;
+mod consequent;
 mod formula;
 pub mod generate;
+mod logic;
 mod naming;
 mod rule_base;
 mod shape;
 mod text;
 
+pub use antecedent::{Antecedent, Category, Condition, Connective, FuzzySet, Input};
 pub use builder::{RuleBaseBuilder, When};
-pub use rule_base::{
-    And, Category, Combine, Condition, Connective, Consequent, Fallback, FuzzySet, Input, Logic, MAX_RULES,
-    Or, Output, Rule, RuleBase, Term, check_size,
-};
+pub use consequent::{Consequent, Output, Term};
+pub use logic::{And, Combine, Fallback, Logic, Or};
+pub use rule_base::{MAX_RULES, Rule, RuleBase, check_size};
 pub use shape::{Role, Shape, ShapeKind};
-pub use text::rounded;
+pub use text::{percent, rounded};

@@ -36,8 +36,8 @@ fn share_below(sorted: &[f64], center: f64) -> f64 {
     let Some(&nearest) = neighbors.min_by(|a, b| (*a - center).abs().total_cmp(&(*b - center).abs())) else {
         return 0.5;
     };
-    let (start, end) =
-        (sorted.partition_point(|&value| value < nearest), sorted.partition_point(|&value| value <= nearest));
+    let start = sorted.partition_point(|&value| value < nearest);
+    let end = sorted.partition_point(|&value| value <= nearest);
     let share = (start + end) as f64 / (2 * sorted.len()) as f64;
     match (start == 0, end == sorted.len()) {
         (true, false) => share.min(0.3),

@@ -1,139 +1,14 @@
 //! The rule base: everything that a Sugeno system can say.
 
 use anfis_core::simd::TILE;
-use anfis_core::{Result, Scaling, ensure, error};
+use anfis_core::{Result, Scaling, check, ensure, error};
 
-use crate::Shape;
+use crate::{Antecedent, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Term};
 
 /// The most rules that a rule base may have.
 pub const MAX_RULES: usize = 100_000;
 /// The most coefficients, were every rule linear in every input for every output.
 const MAX_COEFFICIENTS: usize = 20_000_000;
-
-/// A named membership function on one input.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FuzzySet {
-    /// Such as `high`.
-    pub name: String,
-    /// Its membership function.
-    pub shape: Shape,
-}
-
-/// One level of a text column, which an input stands for with 1 or 0.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Category {
-    /// The text column.
-    pub column: String,
-    /// The level.
-    pub level: String,
-    /// The level that 0 stands for, if the column has only two.
-    pub other: Option<String>,
-}
-
-/// An input variable.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Input {
-    /// Its name.
-    pub name: String,
-    /// Its usual lowest and highest value. Values outside are not clamped.
-    pub range: (f64, f64),
-    /// The sets that conditions refer to.
-    pub sets: Vec<FuzzySet>,
-    /// Set if the input is the indicator of a category.
-    pub category: Option<Category>,
-}
-
-impl Input {
-    /// A numeric input with no sets yet.
-    pub fn new(name: impl Into<String>, range: (f64, f64)) -> Self {
-        Self { name: name.into(), range, sets: Vec::new(), category: None }
-    }
-}
-
-/// The value that a rule proposes.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Consequent {
-    /// Zero order.
-    Constant(f64),
-    /// First order: a slope for each input, then the constant.
-    Linear(Vec<f64>),
-}
-
-impl Consequent {
-    /// The slopes, none for a constant, and the constant.
-    pub fn slopes_and_constant(&self) -> (&[f64], f64) {
-        match self {
-            Self::Constant(constant) => (&[], *constant),
-            Self::Linear(values) => {
-                values.split_last().map_or((&[], 0.0), |(constant, slopes)| (slopes, *constant))
-            }
-        }
-    }
-
-    /// The value for a row of inputs.
-    pub fn value(&self, row: &[f64]) -> f64 {
-        let (slopes, constant) = self.slopes_and_constant();
-        slopes.iter().zip(row).map(|(slope, x)| slope * x).sum::<f64>() + constant
-    }
-}
-
-/// A consequent that one or more rules conclude.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Term {
-    /// Empty unless a person named it.
-    pub name: String,
-    /// Its value.
-    pub consequent: Consequent,
-}
-
-/// An output variable.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    /// Its name.
-    pub name: String,
-    /// Its usual lowest and highest value. Predictions are not clamped.
-    pub range: (f64, f64),
-    /// The terms that rules conclude.
-    pub terms: Vec<Term>,
-}
-
-impl Output {
-    /// An output with no terms yet.
-    pub fn new(name: impl Into<String>, range: (f64, f64)) -> Self {
-        Self { name: name.into(), range, terms: Vec::new() }
-    }
-
-    /// Adds an unnamed term and returns its index.
-    pub fn add(&mut self, consequent: Consequent) -> usize {
-        self.terms.push(Term { name: String::new(), consequent });
-        self.terms.len() - 1
-    }
-
-    /// The middle of the range.
-    pub fn middle(&self) -> f64 {
-        self.range.0.midpoint(self.range.1)
-    }
-}
-
-/// "The input is (not) in this set."
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Condition {
-    /// Which input.
-    pub input: usize,
-    /// Which of its sets.
-    pub set: usize,
-    /// Whether the degree is `1 − μ`.
-    pub negated: bool,
-}
-
-/// How a rule joins its conditions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Connective {
-    /// By [`Logic::and`].
-    And,
-    /// By [`Logic::or`].
-    Or,
-}
 
 /// One if-then rule.
 #[derive(Clone, Debug, PartialEq)]
@@ -149,59 +24,11 @@ pub struct Rule {
     pub conclusions: Vec<Option<usize>>,
 }
 
-/// The meaning of "and".
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum And {
-    /// `a b`.
-    #[default]
-    Product,
-    /// `min(a, b)`.
-    Minimum,
-}
-
-/// The meaning of "or".
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Or {
-    /// `a + b − a b`.
-    #[default]
-    Probabilistic,
-    /// `max(a, b)`.
-    Maximum,
-}
-
-/// How the rules' strengths w and values f become an output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Combine {
-    /// `Σ w f / Σ w`.
-    #[default]
-    WeightedAverage,
-    /// `Σ w f`.
-    WeightedSum,
-    /// `max(w f) / Σ w`: with f = 1 for a rule's class and 0 for the rest, the strongest rule wins.
-    Strongest,
-}
-
-/// The answer when sets of finite support leave no rule firing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Fallback {
-    /// That of the rule whose support is nearest, in units of each input's range.
-    #[default]
-    NearestRule,
-    /// The middle of the output's range, as MATLAB gives.
-    MiddleOfRange,
-}
-
-/// The operators of a rule base. The defaults are those of ANFIS.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Logic {
-    /// The meaning of "and".
-    pub and: And,
-    /// The meaning of "or".
-    pub or: Or,
-    /// How rules become an output.
-    pub combine: Combine,
-    /// The answer when no rule fires.
-    pub fallback: Fallback,
+impl Rule {
+    /// Its "if" part.
+    pub fn antecedent(&self) -> Antecedent<'_> {
+        Antecedent { conditions: &self.conditions, connective: self.connective, weight: self.weight }
+    }
 }
 
 /// A checked Sugeno rule base. Printing it gives the rules in words.
@@ -277,23 +104,25 @@ impl RuleBase {
         (self.inputs, self.outputs, self.rules, self.logic)
     }
 
-    /// The set that a condition refers to.
-    pub fn set(&self, condition: &Condition) -> &FuzzySet {
-        &self.inputs[condition.input].sets[condition.set]
+    /// The set that a condition refers to, unless the condition belongs to another rule base.
+    pub fn set(&self, condition: &Condition) -> Option<&FuzzySet> {
+        self.inputs.get(condition.input)?.sets.get(condition.set)
     }
 
     /// What a rule concludes for an output, if anything.
     pub fn term(&self, rule: &Rule, output: usize) -> Option<&Term> {
-        rule.conclusions[output].map(|term| &self.outputs[output].terms[term])
+        self.outputs.get(output)?.terms.get((*rule.conclusions.get(output)?)?)
     }
 
     /// The output for which a rule proposes the most at the center of its sets: a class rule's class.
     pub fn favored_output(&self, rule: &Rule) -> usize {
         let mut row: Vec<f64> =
             self.inputs.iter().map(|input| input.range.0.midpoint(input.range.1)).collect();
-        rule.conditions
-            .iter()
-            .for_each(|condition| row[condition.input] = self.set(condition).shape.center());
+        for condition in &rule.conditions {
+            if let Some(set) = self.set(condition) {
+                row[condition.input] = set.shape.center();
+            }
+        }
         let value = |output| self.term(rule, output).map_or(f64::MIN, |term| term.consequent.value(&row));
         (0..self.outputs.len()).rev().max_by(|&a, &b| value(a).total_cmp(&value(b))).unwrap_or(0)
     }
@@ -307,11 +136,13 @@ impl RuleBase {
     }
 
     /// The same system for scaled inputs and outputs. An output offset keeps its meaning only under
-    /// [`Combine::WeightedAverage`].
+    /// [`Combine::WeightedAverage`](crate::Combine::WeightedAverage).
     ///
     /// # Errors
-    /// If a parameter overflows in the new units.
+    /// If a scaling has another width, or a parameter overflows in the new units.
     pub fn rescaled(&self, input_scaling: &Scaling, output_scaling: &Scaling) -> Result<Self> {
+        input_scaling.require_columns(self.inputs.len())?;
+        output_scaling.require_columns(self.outputs.len())?;
         let (mut inputs, mut outputs, rules, logic) = self.clone().into_parts();
         let scaled =
             |(low, high): (f64, f64), offset: f64, unit: f64| ((low - offset) / unit, (high - offset) / unit);
@@ -344,7 +175,7 @@ impl RuleBase {
     /// # Errors
     /// If an index points at no rule.
     pub fn select_rules(&self, order: &[usize]) -> Result<Self> {
-        anfis_core::check::indices("rule", order, self.rules.len())?;
+        check::indices("rule", order, self.rules.len())?;
         let (mut inputs, mut outputs, _, logic) = self.clone().into_parts();
         let mut rules: Vec<Rule> = order.iter().map(|&rule| self.rules[rule].clone()).collect();
         for (at, input) in inputs.iter_mut().enumerate() {
@@ -413,23 +244,8 @@ fn check_terms(output: &Output, inputs: usize) -> Result<()> {
 }
 
 fn check_rule(rule: &Rule, inputs: &[Input], outputs: &[Output]) -> Result<()> {
-    anfis_core::check::share("weight", rule.weight)?;
-    anfis_core::check::count("conclusions (one per output)", outputs.len(), rule.conclusions.len())?;
-    ensure!(
-        rule.conditions.is_sorted_by(|a, b| a.input < b.input),
-        Inconsistent,
-        "it must have at most one condition per input, in input order"
-    );
-    for &Condition { input, set, .. } in &rule.conditions {
-        ensure!(input < inputs.len(), Inconsistent, "there is no input {}", input.saturating_add(1));
-        ensure!(
-            set < inputs[input].sets.len(),
-            Inconsistent,
-            "input {:?} has no set {}",
-            inputs[input].name,
-            set.saturating_add(1)
-        );
-    }
+    rule.antecedent().check(inputs)?;
+    check::count("conclusions (one per output)", outputs.len(), rule.conclusions.len())?;
     for (conclusion, output) in rule.conclusions.iter().zip(outputs) {
         if let &Some(term) = conclusion {
             ensure!(

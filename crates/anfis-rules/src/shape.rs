@@ -227,7 +227,8 @@ impl Shape {
 
     /// The interval outside which the degree is 0. Either end may be infinite.
     pub fn support(&self) -> (f64, f64) {
-        let (first, last) = (self.parameters[0], self.parameters[self.kind.roles().len() - 1]);
+        let first = self.parameters[0];
+        let last = self.parameters[self.kind.roles().len() - 1];
         match self.kind {
             ShapeKind::Triangle | ShapeKind::Trapezoid | ShapeKind::Pi => (first, last),
             ShapeKind::S | ShapeKind::LinearS => (first, f64::INFINITY),

@@ -7,12 +7,17 @@ use crate::{Category, Condition, Connective, Consequent, Rule, RuleBase};
 
 /// A number to so many significant digits, without trailing zeros.
 pub fn rounded(value: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{value:.0$e}", digits.max(1) - 1).parse().unwrap_or(value);
+    let rounded: f64 = format!("{value:.0$e}", digits.clamp(1, 17) - 1).parse().unwrap_or(value);
     if rounded == 0.0 || (1e-5..1e12).contains(&rounded.abs()) {
         format!("{}", rounded + 0.0)
     } else {
         format!("{rounded:e}")
     }
+}
+
+/// A share from 0 to 1 as a percentage with one decimal.
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
 }
 
 /// Enough significant digits to tell values apart across a range, even one far from zero.
@@ -23,8 +28,13 @@ fn digits_for((low, high): (f64, f64), at_least: usize) -> usize {
 
 impl RuleBase {
     /// One rule in words, such as `if weight is high (about 4100) then mpg = 31.2 - 0.0041 weight`.
-    pub fn rule_text(&self, index: usize) -> String {
-        let rule = &self.rules()[index];
+    ///
+    /// `None` if there is no such rule.
+    pub fn rule_text(&self, index: usize) -> Option<String> {
+        Some(self.whole_text(self.rules().get(index)?))
+    }
+
+    fn whole_text(&self, rule: &Rule) -> String {
         let conclusions: Vec<String> =
             (0..self.outputs().len()).filter_map(|output| self.conclusion_text(rule, output)).collect();
         self.sentence(
@@ -66,7 +76,7 @@ impl RuleBase {
                 Some((column, level, affirmed)) => {
                     words.push(format!("{column} is {}{level}", not(!affirmed)))
                 }
-                None => words.push(self.condition_text(condition)),
+                None => words.extend(self.condition_text(condition)),
             }
         }
         (!words.is_empty()).then(|| words.join(if all { " and " } else { " or " }))
@@ -74,7 +84,8 @@ impl RuleBase {
 
     /// What a rule says of one output, such as `mpg = 31.2 - 0.0041 weight`.
     pub fn conclusion_text(&self, rule: &Rule, output: usize) -> Option<String> {
-        let (term, name) = (self.term(rule, output)?, &self.outputs()[output].name);
+        let term = self.term(rule, output)?;
+        let name = &self.outputs()[output].name;
         let formula = self.formula_text(&term.consequent);
         Some(if term.name.is_empty() {
             format!("{name} = {formula}")
@@ -100,16 +111,17 @@ impl RuleBase {
         text
     }
 
-    fn condition_text(&self, condition: &Condition) -> String {
-        let (input, set) = (&self.inputs()[condition.input], self.set(condition));
+    fn condition_text(&self, condition: &Condition) -> Option<String> {
+        let set = self.set(condition)?;
+        let input = &self.inputs()[condition.input];
         let about = rounded(set.shape.center(), digits_for(input.range, 3));
-        format!("{} is {}{} (about {about})", input.name, not(condition.negated), set.name)
+        Some(format!("{} is {}{} (about {about})", input.name, not(condition.negated), set.name))
     }
 
     /// For a condition on an indicator: the column, a level, and whether the condition favors it.
     fn category_test(&self, condition: &Condition) -> Option<(&str, &str, bool)> {
-        let (Category { column, level, other }, shape) =
-            (self.inputs()[condition.input].category.as_ref()?, self.set(condition).shape);
+        let shape = self.set(condition)?.shape;
+        let Category { column, level, other } = self.inputs()[condition.input].category.as_ref()?;
         let favored = (shape.log_degree(1.0) > shape.log_degree(0.0)) != condition.negated;
         Some(match other {
             Some(other) if !favored => (column, other, true),
@@ -124,7 +136,9 @@ fn not(negated: bool) -> &'static str {
 
 impl fmt::Display for RuleBase {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (0..self.rules().len())
-            .try_for_each(|index| writeln!(out, "{}. {}", index + 1, self.rule_text(index)))
+        for (rule, number) in self.rules().iter().zip(1..) {
+            writeln!(out, "{number}. {}", self.whole_text(rule))?;
+        }
+        Ok(())
     }
 }

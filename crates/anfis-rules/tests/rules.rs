@@ -99,8 +99,8 @@ fn the_last_input_of_a_grid_varies_fastest() {
 fn a_huge_grid_is_refused_with_its_size() {
     assert_eq!(
         generate::grid(variables(12), &[(4, ShapeKind::Bell); 12]).unwrap_err().to_string(),
-        "a grid on these 12 inputs has 16777216 rules, and the limit is 10000; use fewer sets or inputs, or a \
-         clustering partition (auto, fcm or subtractive)"
+        "a grid on these 12 inputs has 16777216 rules, and the limit is 10000; use fewer sets or inputs, \
+         or a clustering partition (auto, fcm or subtractive)"
     );
 }
 
@@ -144,7 +144,8 @@ fn rules_read_as_sentences() {
     inputs[1].category = Some(Category { column: "sex".into(), level: "F".into(), other: None });
     assert_eq!(
         RuleBase::new(inputs, outputs, rules, logic).unwrap().to_string(),
-        "1. if weight is not high (about 4100) or sex is F then mpg = 31.2 - 0.0041 weight + 2 [sex is F] (rule weight 0.5)\n\
+        "1. if weight is not high (about 4100) or sex is F then mpg = 31.2 - 0.0041 weight + 2 [sex is F] \
+         (rule weight 0.5)\n\
          2. always mpg = 20\n"
     );
     assert_eq!([rounded(-0.0, 3), rounded(1.23456e-7, 3), rounded(99.96, 3)], ["0", "1.23e-7", "100"]);

@@ -86,8 +86,8 @@ impl<'a> Field<'a> {
     fn add_stripe<S: Simd, const ROUGHLY: bool>(&self, simd: S, stripe: usize, potentials: &mut [Column]) {
         let rows = stripe * TILE..self.rows().min((stripe + 1) * TILE);
         let width = self.points.columns();
-        let (points, weights) =
-            (&self.points.values()[rows.start * width..rows.end * width], &self.weights[rows]);
+        let points = &self.points.values()[rows.start * width..rows.end * width];
+        let weights = &self.weights[rows];
         let mut distances = [Column::ZERO; TILE];
         let mut own = [RunningSum::default(); TILE];
         for (other, potential) in potentials[..=stripe].iter_mut().enumerate() {
@@ -128,7 +128,8 @@ impl<'a> Field<'a> {
     #[inline(always)]
     fn reach_of_tile<S: Simd>(&self, simd: S, tile: &[Column], points: &[f64], weights: &[f64]) -> Reach {
         let mut distances = [Column::ZERO; TILE];
-        let (mut sum, mut spread) = (Lanes::splat(simd, 0.0), Column::ZERO);
+        let mut sum = Lanes::splat(simd, 0.0);
+        let mut spread = Column::ZERO;
         for (points, weights) in points.chunks(TILE * tile.len()).zip(weights.chunks(TILE)) {
             self.distance.measure(tile, points, &mut distances);
             // Summing in short runs keeps rounding far below the tolerance for ties.

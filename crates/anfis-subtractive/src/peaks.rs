@@ -124,13 +124,15 @@ impl Search<'_> {
     }
 
     fn subtract(&mut self, field: &Field, peak: &Peak, squash: f64) {
-        let (per_radius, decay) = (field.radius.powi(-2), -4.0 / (squash * squash));
+        let per_radius = field.radius.powi(-2);
+        let decay = -4.0 / (squash * squash);
         field.tiles.pass(field.distance.cost() + 30).fill(&mut self.shadows, 1, |indices, shadows| {
             let mut distance = [Column::ZERO];
             vectorized!(simd => for (index, shadow) in indices.zip(shadows) {
                 field.distance.measure(field.tiles.tile(index), &field.points[peak.row], &mut distance);
                 let squared = distance[0].load(simd) * per_radius;
-                shadow.subtracted = (shadow.subtracted.load(simd) + (squared * decay).exp() * peak.potential).store();
+                let of_peak = (squared * decay).exp() * peak.potential;
+                shadow.subtracted = (shadow.subtracted.load(simd) + of_peak).store();
                 shadow.nearest = shadow.nearest.load(simd).min(squared).store();
             });
         });

@@ -151,8 +151,8 @@ impl Subtractive {
         let widths = (distance.metric(&middle).iter().zip(scaling.units()))
             .map(|(metric, unit)| radius * unit / (8.0 * metric.max(1e-60)).sqrt())
             .collect();
-        let (centers, potentials) =
-            (data.pick_rows(&center_rows), peaks.iter().map(|peak| peak.potential).collect());
+        let centers = data.pick_rows(&center_rows);
+        let potentials = peaks.iter().map(|peak| peak.potential).collect();
         Parts { centers, center_rows, potentials, widths, radius, scaling, distance }.try_into()
     }
 

@@ -128,7 +128,8 @@ fn ruling_out_rows_gives_the_centers_of_all_pairs() {
     ] {
         for kernel in [Kernel::Linear, Kernel::gaussian()] {
             let settings = Subtractive::new().kernel(kernel);
-            let (pruned, full) = (settings.fit(&data).unwrap(), settings.all_pairs(true).fit(&data).unwrap());
+            let pruned = settings.fit(&data).unwrap();
+            let full = settings.all_pairs(true).fit(&data).unwrap();
             assert_eq!(pruned.center_rows(), full.center_rows());
             assert_relative_eq!(pruned.potentials(), full.potentials(), max_relative = 1e-11);
         }

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use anfis_core::{Error, Matrix, Result, UncheckedSamples, check, ensure, error};
-use serde::{Deserialize, Serialize};
 
-use crate::{Encoding, Source, Table};
+use crate::{Encoding, Source, Table, find_name};
 
 /// The most inputs, counting each indicator.
 pub const MAX_INPUTS: usize = 5000;
@@ -17,8 +16,7 @@ const MAX_ENCODED: usize = 1_000_000_000;
 const MAX_LAG: usize = 1_000_000;
 
 /// What a model predicts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     /// One number for each of these columns.
     Numbers(Vec<String>),
@@ -76,20 +74,26 @@ pub struct Selection {
     pub series: Option<Lags>,
 }
 
-/// A model's columns, and how they are encoded.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A model's columns, and how they are encoded. Its parts always agree.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Schema {
-    /// The columns read, in the order of the inputs.
-    pub sources: Vec<Source>,
-    /// What is predicted.
-    pub target: Target,
-    /// For a series, how many rows ahead. Otherwise 0.
-    pub horizon: usize,
-    /// Every column of the training file, used or not, so that one without a header can be matched.
-    pub file_columns: Vec<String>,
+    sources: Vec<Source>,
+    target: Target,
+    horizon: usize,
+    file_columns: Vec<String>,
 }
 
 impl Schema {
+    /// Checks the parts against each other and the limits. `horizon` is 0 unless the sources have lags.
+    ///
+    /// # Errors
+    /// If they disagree or pass a limit.
+    pub fn new(sources: Vec<Source>, target: Target, horizon: usize) -> Result<Self> {
+        let schema = Self { sources, target, horizon, file_columns: Vec::new() };
+        schema.check()?;
+        Ok(schema)
+    }
+
     /// Learns the encodings and classes from a table.
     ///
     /// # Errors
@@ -129,26 +133,73 @@ impl Schema {
             sources.push(Source::learn(table, name, series.as_ref().map(|_| 0))?);
         }
         let horizon = series.as_ref().map_or(0, |series| series.horizon);
-        let schema = Self { sources, target, horizon, file_columns: table.names().to_vec() };
-        schema.check().map(|()| schema)
+        Ok(Self::new(sources, target, horizon)?.with_file_columns(table.names().to_vec()))
     }
 
     /// Numeric columns with these names, of which no cell may be missing.
-    pub fn of_numbers(names: impl IntoIterator<Item = String>, target: Target) -> Self {
-        let source = |name| Source { name, lag: None, encoding: Encoding::Number { fill: None } };
-        Self {
-            sources: names.into_iter().map(source).collect(),
-            target,
-            horizon: 0,
-            file_columns: Vec::new(),
-        }
-    }
-
-    /// Checks the parts against each other and the limits.
     ///
     /// # Errors
-    /// If they disagree or pass a limit.
-    pub fn check(&self) -> Result<()> {
+    /// As [`new`](Self::new).
+    pub fn of_numbers(names: impl IntoIterator<Item = String>, target: Target) -> Result<Self> {
+        let source = |name| Source { name, lag: None, encoding: Encoding::Number { fill: None } };
+        Self::new(names.into_iter().map(source).collect(), target, 0)
+    }
+
+    /// The same, from a training file with these columns.
+    pub fn with_file_columns(self, file_columns: Vec<String>) -> Self {
+        Self { file_columns, ..self }
+    }
+
+    /// The same inputs for another target.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_target(self, target: Target) -> Result<Self> {
+        Ok(Self::new(self.sources, target, self.horizon)?.with_file_columns(self.file_columns))
+    }
+
+    /// A `.fis` file knows only indicators, named like `sex=F`. This reads each from its text column,
+    /// where `columns` has that and not the indicator.
+    pub fn with_indicators_from(mut self, columns: &[String]) -> Self {
+        for source in &mut self.sources {
+            if source.encoding == (Encoding::Number { fill: None })
+                && let Some((column, level)) = source.name.split_once('=')
+                && find_name(columns, &source.name).is_err()
+                && find_name(columns, column).is_ok()
+            {
+                source.encoding = Encoding::Categories { levels: vec![level.to_owned()], shares: vec![0.0] };
+                source.name = column.to_owned();
+            }
+        }
+        self
+    }
+
+    /// The columns read, in the order of the inputs.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// What is predicted.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// For a series, how many rows ahead. Otherwise 0.
+    pub fn horizon(&self) -> usize {
+        self.horizon
+    }
+
+    /// Every column of the training file, used or not, so that one without a header can be matched.
+    pub fn file_columns(&self) -> &[String] {
+        &self.file_columns
+    }
+
+    /// How a column that the model reads is encoded.
+    pub fn encoding_of(&self, column: &str) -> Option<&Encoding> {
+        self.sources.iter().find(|source| source.name == column).map(|source| &source.encoding)
+    }
+
+    fn check(&self) -> Result<()> {
         ensure!(!self.sources.is_empty(), Column, "there are no input columns");
         ensure!(!self.target.outputs().is_empty(), Column, "there is no target to predict");
         self.sources.iter().try_for_each(Source::check)?;
@@ -224,7 +275,7 @@ impl Schema {
     pub fn encode_rows(&self, table: &Table, rows: Range<usize>) -> Result<Matrix> {
         ensure!(
             rows.start >= self.lead() && rows.end <= table.rows(),
-            Inconsistent,
+            TooFewRows,
             "the rows to encode lie outside the table"
         );
         let width = self.width();

@@ -1,7 +1,6 @@
 //! One column as one or more inputs.
 
-use anfis_core::{MAX_MAGNITUDE, Result, ensure, error};
-use serde::{Deserialize, Serialize};
+use anfis_core::{Locate, MAX_MAGNITUDE, Result, ensure, error};
 
 use crate::{Cells, Table};
 
@@ -9,8 +8,7 @@ use crate::{Cells, Table};
 pub const MAX_CATEGORIES: usize = 1000;
 
 /// How a column's cells become numbers.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Encoding {
     /// One input, the number itself.
     Number {
@@ -27,12 +25,11 @@ pub enum Encoding {
 }
 
 /// A column that a model reads.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     /// The column's name.
     pub name: String,
     /// In a series, how many rows before the present one the value is taken.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lag: Option<usize>,
     /// How its cells become numbers.
     pub encoding: Encoding,
@@ -125,15 +122,16 @@ impl Source {
                     let Some(value) = Some(values[row]).filter(|value| !value.is_nan()).or(*fill) else {
                         return Err(error!(
                             Cell,
-                            "column {:?} has a missing cell, and this model has no value to fill it with",
-                            self.name
-                        ));
+                            "a cell is missing, and this model has no value to fill it with"
+                        )
+                        .in_column(&self.name));
                     };
                     inputs[0] = value;
                 }
             }
             Encoding::Categories { levels, shares } => {
-                let (places, skipped) = (cells.labels().places_in(levels), levels.len() - self.width());
+                let places = cells.labels().places_in(levels);
+                let skipped = levels.len() - self.width();
                 for (inputs, row) in rows {
                     for (input, level) in inputs.iter_mut().zip(skipped..levels.len()) {
                         *input = places[row].map_or(shares[level], |place| f64::from(place == level));

@@ -2,84 +2,9 @@
 
 use std::collections::HashMap;
 
-use anfis_core::{MAX_MAGNITUDE, Result, check, ensure, error};
+use anfis_core::{Locate, MAX_MAGNITUDE, Result, check, ensure, error};
 
-/// A column of text, with each distinct value stored once.
-#[derive(Clone, Debug, Default)]
-pub struct Labels {
-    levels: Vec<String>,
-    codes: Vec<Option<u32>>,
-    lookup: HashMap<String, u32>,
-}
-
-impl Labels {
-    /// Adds a cell; `None` is a missing one.
-    pub fn push(&mut self, cell: Option<&str>) {
-        let code = cell.map(|text| {
-            self.lookup.get(text).copied().unwrap_or_else(|| {
-                self.lookup.insert(text.to_owned(), self.levels.len() as u32);
-                self.levels.push(text.to_owned());
-                self.levels.len() as u32 - 1
-            })
-        });
-        self.codes.push(code);
-    }
-
-    /// The distinct values, in the order they first appear.
-    pub fn levels(&self) -> &[String] {
-        &self.levels
-    }
-
-    /// Each cell's index among the levels.
-    pub fn codes(&self) -> impl ExactSizeIterator<Item = Option<usize>> + '_ {
-        self.codes.iter().map(|code| code.map(|code| code as usize))
-    }
-
-    /// Each cell's text.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&str>> {
-        self.codes().map(|code| code.map(|code| self.levels[code].as_str()))
-    }
-
-    /// How many cells hold each level.
-    pub fn counts(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.levels.len()];
-        self.codes().flatten().for_each(|code| counts[code] += 1);
-        counts
-    }
-
-    /// The levels in order: by value if all are numbers, and otherwise as text.
-    pub fn sorted_levels(&self) -> Vec<String> {
-        let (mut levels, number) = (self.levels.clone(), |level: &String| level.parse::<f64>().ok());
-        levels.sort();
-        if levels.iter().all(|level| number(level).is_some()) {
-            levels.sort_by(|a, b| number(a).unwrap_or(0.0).total_cmp(&number(b).unwrap_or(0.0)));
-        }
-        levels
-    }
-
-    /// Each cell's place among `known`. A level that is not there as written may match one in
-    /// another letter case, or as the same number.
-    pub fn places_in(&self, known: &[String]) -> Vec<Option<usize>> {
-        let key =
-            |text: &str| text.trim().parse::<f64>().map_or(text.trim().to_lowercase(), |it| it.to_string());
-        let exact: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
-        let loose: HashMap<String, usize> = known.iter().map(|level| key(level)).zip(0..).collect();
-        let places: Vec<Option<usize>> = self
-            .levels
-            .iter()
-            .map(|level| exact.get(level.as_str()).or_else(|| loose.get(&key(level))).copied())
-            .collect();
-        self.codes().map(|code| places[code?]).collect()
-    }
-}
-
-impl<S: AsRef<str>> FromIterator<Option<S>> for Labels {
-    fn from_iter<I: IntoIterator<Item = Option<S>>>(cells: I) -> Self {
-        let mut labels = Self::default();
-        cells.into_iter().for_each(|cell| labels.push(cell.as_ref().map(AsRef::as_ref)));
-        labels
-    }
-}
+use crate::{Labels, find_name};
 
 /// One column's cells.
 #[derive(Clone, Debug)]
@@ -100,15 +25,15 @@ impl Cells {
     pub fn rows(&self) -> usize {
         match self {
             Self::Numbers(values) => values.len(),
-            Self::Text(labels) => labels.codes.len(),
+            Self::Text(labels) => labels.codes().len(),
         }
     }
 
-    /// Whether a cell is missing.
+    /// Whether a cell is missing, as one past the end is.
     pub fn is_missing(&self, row: usize) -> bool {
         match self {
-            Self::Numbers(values) => values[row].is_nan(),
-            Self::Text(labels) => labels.codes[row].is_none(),
+            Self::Numbers(values) => values.get(row).is_none_or(|value| value.is_nan()),
+            Self::Text(labels) => labels.get(row).is_none(),
         }
     }
 
@@ -133,9 +58,7 @@ impl Cells {
             Self::Numbers(values) => {
                 Self::Numbers(rows.iter().map(|&row| *values.get(row).unwrap_or(&f64::NAN)).collect())
             }
-            Self::Text(Labels { levels, codes, .. }) => {
-                Self::Text(rows.iter().map(|&row| Some(&levels[(*codes.get(row)?)? as usize])).collect())
-            }
+            Self::Text(labels) => Self::Text(rows.iter().map(|&row| labels.get(row)).collect()),
         }
     }
 }
@@ -165,7 +88,8 @@ impl Table {
     /// # Errors
     /// If the name is taken, the length differs from the other columns', or a number is infinite.
     pub fn with(mut self, name: impl Into<String>, cells: impl Into<Cells>) -> Result<Self> {
-        let (name, cells) = (name.into(), cells.into());
+        let name = name.into();
+        let cells = cells.into();
         ensure!(
             self.places.insert(name.clone(), self.names.len()).is_none(),
             Column,
@@ -177,15 +101,20 @@ impl Table {
         if let Cells::Numbers(values) = &cells
             && let Some(row) = values.iter().position(|value| value.abs() > MAX_MAGNITUDE)
         {
-            let (row, value) = (row + 1, values[row]);
-            return Err(error!(
-                Cell,
-                "row {row}, column {name:?} is {value:?}; values must be finite and within ±1e100"
-            ));
+            let refusal = error!(Cell, "{:?} is not finite and within ±1e100", values[row]);
+            return Err(refusal.in_row(row).in_column(&name));
         }
         self.names.push(name);
         self.columns.push(cells);
         Ok(self)
+    }
+
+    /// A table of these columns.
+    ///
+    /// # Errors
+    /// As [`with`](Self::with).
+    pub fn from_columns(columns: impl IntoIterator<Item = (impl Into<String>, Cells)>) -> Result<Self> {
+        columns.into_iter().try_fold(Self::new(), |table, (name, cells)| table.with(name, cells))
     }
 
     /// The number of rows.
@@ -250,25 +179,4 @@ impl Table {
     fn place(&self, name: &str) -> Result<usize> {
         self.places.get(name).copied().map_or_else(|| find_name(&self.names, name), Ok)
     }
-}
-
-/// The place of a name: as written, or else the only one that differs just in letter case, spaces
-/// and separating marks.
-///
-/// # Errors
-/// If there is none; the message lists the names there are.
-pub fn find_name(names: &[String], wanted: &str) -> Result<usize> {
-    if let Some(place) = names.iter().position(|name| name == wanted) {
-        return Ok(place);
-    }
-    let kept = |letter: &char| !letter.is_whitespace() && !"_-.'#%".contains(*letter);
-    let key = |name: &str| name.chars().filter(kept).flat_map(char::to_lowercase).collect::<String>();
-    let wanted_key = key(wanted);
-    let alike: Vec<usize> = (0..names.len()).filter(|&place| key(&names[place]) == wanted_key).collect();
-    if let [place] = alike[..] {
-        return Ok(place);
-    }
-    let shown: Vec<String> = names.iter().take(20).map(|name| format!("{name:?}")).collect();
-    let more = if names.len() > shown.len() { ", …" } else { "" };
-    Err(error!(NotFound, "there is no column {wanted:?}; the columns are {}{more}", shown.join(", ")))
 }

@@ -42,7 +42,10 @@ fn a_series_reads_only_the_past_and_carries_gaps_forward() {
     ]);
     let selection = Selection { series: Some(Lags { lags: vec![0, 2], horizon: 2 }), ..select(&["rain"]) };
     let schema = Schema::learn(&series, &selection).unwrap();
-    assert_eq!(schema.sources.iter().map(|it| it.label()).collect::<Vec<_>>(), ["y(t-2)", "y(t)", "rain(t)"]);
+    assert_eq!(
+        schema.sources().iter().map(|it| it.label()).collect::<Vec<_>>(),
+        ["y(t-2)", "y(t)", "rain(t)"]
+    );
     assert_eq!(
         schema.encode(&series).unwrap().to_rows(),
         [[10.0, 12.0, 2.0], [11.0, 12.0, 3.0], [12.0, 14.0, 4.0]]
@@ -54,7 +57,7 @@ fn a_series_reads_only_the_past_and_carries_gaps_forward() {
 fn numeric_classes_sort_by_value() {
     let training = table(vec![("x", vec![0.0; 3].into()), ("y", Cells::text(["10", "9", "-1"]))]);
     let schema = Schema::learn(&training, &Selection { classes: true, ..select(&["x"]) }).unwrap();
-    assert_eq!(schema.target.outputs(), ["-1", "9", "10"]);
+    assert_eq!(schema.target().outputs(), ["-1", "9", "10"]);
 }
 
 #[test]

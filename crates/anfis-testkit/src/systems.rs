@@ -45,7 +45,7 @@ pub fn naive_outputs(base: &RuleBase, row: &[f64], cut_off: f64) -> Vec<f64> {
         let (mut weighted, mut total) = (0.0, 0.0);
         for rule in base.rules() {
             let degrees = rule.conditions.iter().map(|condition| {
-                let degree = base.set(condition).shape.degree(row[condition.input]);
+                let degree = base.set(condition).unwrap().shape.degree(row[condition.input]);
                 if condition.negated { 1.0 - degree } else { degree }
             });
             let joined = degrees.reduce(|a, b| match (rule.connective, logic.and, logic.or) {

@@ -1,16 +1,9 @@
-//! Rows to learn from: as the user holds them, and scaled and tiled for the passes.
+//! Rows to learn from, as the user holds them.
 
 use std::borrow::Cow;
 
-use anfis_core::simd::{Column, Real, RunningSum};
-use anfis_core::{
-    AsSamples, ColumnSummary, Result, Samples, Scaling, Tiles, UncheckedSamples, check, ensure, vectorized,
-};
-use anfis_model::Network;
+use anfis_core::{AsSamples, Result, Samples, UncheckedSamples, check, ensure};
 use anfis_rules::RuleBase;
-
-use crate::Measure;
-use crate::logistic::add_cross_entropy;
 
 /// Rows times classes: 8 GB.
 const MAX_INDICATORS: usize = 1_000_000_000;
@@ -143,102 +136,5 @@ impl<'a> Examples<'a> {
             Some(weights) => selected.weighted(rows.iter().map(|&row| weights[row]).collect::<Vec<_>>()),
             None => Ok(selected),
         }
-    }
-}
-
-/// The maps from the user's units to those that training works in.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Units {
-    pub inputs: Scaling,
-    pub targets: Scaling,
-}
-
-impl Units {
-    pub fn unscaled(examples: &Examples) -> Self {
-        Self {
-            inputs: Scaling::identity(examples.inputs.columns()),
-            targets: Scaling::identity(examples.targets.columns()),
-        }
-    }
-
-    pub fn standard(examples: &Examples) -> Self {
-        let standard = |data| Scaling::standard(&ColumnSummary::weighted(data, examples.weights()));
-        let targets =
-            if examples.classes { Self::unscaled(examples).targets } else { standard(&examples.targets) };
-        Self { inputs: standard(&examples.inputs), targets }
-    }
-
-    /// The same without target offsets, which a weighted sum of rules cannot absorb.
-    pub fn without_target_offsets(self) -> Result<Self> {
-        let targets = self.targets.units().iter().map(|&unit| (0.0, unit)).collect::<Vec<_>>().try_into()?;
-        Ok(Self { targets, ..self })
-    }
-
-    /// One figure from each output's mean loss: their sum, or for squares the RMSE in the user's units.
-    pub fn overall(&self, measure: Measure, errors: &[f64]) -> f64 {
-        if measure != Measure::Rmse {
-            return errors.iter().sum();
-        }
-        let squares = errors.iter().zip(self.targets.units()).map(|(error, unit)| error * unit * unit);
-        (squares.sum::<f64>() / errors.len() as f64).sqrt()
-    }
-}
-
-/// Scaled, tiled examples. The weights, on the inputs' tiles, average 1 over the rows that have any.
-#[derive(Clone)]
-pub(crate) struct Rows {
-    pub inputs: Tiles,
-    pub targets: Tiles,
-    /// The total weight, which is also the number of rows that count.
-    pub mass: f64,
-    pub measure: Measure,
-}
-
-impl Rows {
-    pub fn new(examples: &Examples, units: &Units) -> Self {
-        Self::with_weights(examples, examples.relative_weights().as_deref(), units)
-    }
-
-    /// Takes the weights as they are.
-    pub fn with_weights(examples: &Examples, weights: Option<&[f64]>, units: &Units) -> Self {
-        let inputs = Tiles::new(&examples.inputs, weights).scaled(&units.inputs);
-        Self {
-            mass: inputs.total_weight(),
-            measure: if examples.classes { Measure::CrossEntropy } else { Measure::Rmse },
-            inputs,
-            targets: Tiles::new(&examples.targets, None).scaled(&units.targets),
-        }
-    }
-
-    pub fn select(&self, rows: &[usize]) -> Self {
-        let inputs = self.inputs.select(rows);
-        Self {
-            mass: inputs.total_weight(),
-            inputs,
-            targets: self.targets.select(rows),
-            measure: self.measure,
-        }
-    }
-
-    /// Each output's mean squared error or cross-entropy.
-    pub fn errors(&self, network: &Network) -> Vec<f64> {
-        let outputs = self.targets.width();
-        let sums = self.inputs.pass(network.cost()).fold(|indices| {
-            let (mut firing, mut predicted) = (network.premises.firing(), vec![Column::ZERO; outputs]);
-            let mut sums = vec![RunningSum::default(); outputs];
-            for index in indices {
-                network.predict_tile(self.inputs.tile(index), &mut firing, &mut predicted);
-                if self.measure == Measure::CrossEntropy {
-                    add_cross_entropy(&mut predicted, self.targets.tile(index), self.inputs.weights(index), &mut sums);
-                    continue;
-                }
-                vectorized!(simd => for ((sum, predicted), target) in sums.iter_mut().zip(&predicted).zip(self.targets.tile(index)) {
-                    sum.add_product((predicted.load(simd) - target.load(simd)).squared(), self.inputs.weights(index).load(simd));
-                });
-            }
-            RunningSum::totals(&sums)
-        });
-        sums.iter().map(|sum| sum / self.mass).collect()
     }
 }

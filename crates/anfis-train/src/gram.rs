@@ -7,13 +7,11 @@ use anfis_core::simd::{Column, Lanes, Real, Simd, TILE};
 use anfis_core::{Result, Tiles};
 use faer::{Mat, MatRef};
 
+use crate::driver::Heartbeat;
 use crate::linalg::{Symmetric, Triangle, add_gram};
 
 /// Enough rows for the product to run at full speed, and few enough to stay in cache.
 const TILES_PER_PRODUCT: usize = 16;
-
-/// Called during long passes, and fails if the fit was cancelled.
-pub(crate) type Heartbeat<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 
 /// One tile's rows of the tall matrix, filled a column at a time from the left.
 pub(crate) struct Slot<'a> {
@@ -86,8 +84,9 @@ impl<W: Fn() -> F + Sync, F: FnMut(usize, Slot)> Tall<'_, W> {
         pass(self.tiles, self.columns).fold(|indices| {
             let step = indices.len().div_ceil(indices.len().div_ceil(TILES_PER_PRODUCT));
             // The spare rows keep columns from lying a power of two apart, where they would share cache sets.
-            let (mut summary, mut block, mut write) =
-                (empty(), Mat::zeros(step * TILE + 8, self.columns), (self.worker)());
+            let mut summary = empty();
+            let mut block = Mat::zeros(step * TILE + 8, self.columns);
+            let mut write = (self.worker)();
             for start in indices.clone().step_by(step) {
                 (self.heartbeat)()?;
                 let tiles = start..indices.end.min(start + step);

@@ -4,7 +4,7 @@ use anfis_core::Stop;
 
 /// What a history's errors measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Measure {
     /// RMSE over all outputs, in the user's units.
     Rmse,
@@ -27,7 +27,6 @@ impl Measure {
 
 /// The errors after one epoch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Epoch {
     /// On the training rows.
     pub training: f64,
@@ -37,7 +36,7 @@ pub struct Epoch {
 
 /// The course of one training run.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct History {
     /// What the errors measure.
     pub measure: Measure,
@@ -47,4 +46,16 @@ pub struct History {
     pub best: usize,
     /// Why training ended.
     pub stop: Stop,
+}
+
+impl History {
+    /// A history of these parts.
+    pub fn new(measure: Measure, epochs: Vec<Epoch>, best: usize, stop: Stop) -> Self {
+        Self { measure, epochs, best, stop }
+    }
+
+    /// The errors of the model that was kept, unless no epoch ran.
+    pub fn best_epoch(&self) -> Option<Epoch> {
+        self.epochs.get(self.best).copied()
+    }
 }

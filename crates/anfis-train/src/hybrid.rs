@@ -3,12 +3,12 @@
 use anfis_core::Result;
 use anfis_model::Network;
 
-use crate::backward::{Gradient, Wanted};
-use crate::driver::Learner;
-use crate::examples::Rows;
-use crate::gram::Heartbeat;
+use crate::driver::Heartbeat;
+use crate::gradient::{Gradient, Wanted};
 use crate::least_squares::{SETTLE, Solver};
+use crate::optimizer::Optimizer;
 use crate::parameters::{self, Coordinates};
+use crate::rows::Rows;
 
 /// An automatic ridge is revisited this rarely, since each change jolts the errors that steer the step.
 const EPOCHS_PER_RIDGE_UPDATE: usize = 20;
@@ -34,7 +34,7 @@ impl Hybrid {
     }
 }
 
-impl Learner for Hybrid {
+impl Optimizer for Hybrid {
     fn epoch(
         &mut self,
         network: &mut Network,

@@ -9,11 +9,14 @@ use anfis_core::{Result, error, vectorized};
 use anfis_model::{Consequents, Network};
 use faer::{Mat, MatRef};
 
-use crate::backward::{Gradient, Wanted};
-use crate::examples::Rows;
-use crate::gram::{Heartbeat, Slot, Tall, root_weight};
+use crate::driver::Heartbeat;
+use crate::gradient::{Gradient, Wanted};
+use crate::gram::{Slot, Tall, root_weight};
 use crate::linalg::{Cholesky, Triangle, add_gram, inner, product};
+use crate::rows::Rows;
 
+/// The most unknowns in one linear system. Its matrix then takes half a gigabyte.
+pub const MAX_SOLVED_COEFFICIENTS: usize = 8192;
 /// Up to this condition number, the normal equations are solved directly.
 const WELL_CONDITIONED: f64 = 1e11;
 const MAX_REFINEMENTS: usize = 4;
@@ -60,7 +63,7 @@ impl Solver {
         let prior = Consequents { values: vec![0.0; outputs * (slopes + 1)], outputs, rules: 1, slopes };
         let mut solver =
             Self { ridge: ridge.unwrap_or(1.0), automatic: ridge.is_none(), ceiling: 1e3 * rows.mass, prior };
-        if solver.automatic && rules > 1 && slopes > 0 && network.premises.normalizes() {
+        if solver.automatic && rules > 1 && slopes > 0 && network.normalizes() {
             let mut linear = Network::linear(slopes, outputs);
             solver.clone().solve(&mut linear, rows, SETTLE, heartbeat)?;
             solver.prior = linear.consequents;
@@ -95,7 +98,8 @@ impl Solver {
         if !self.automatic && self.ridge < lowest {
             return self.solve_carefully(network, rows, &system, heartbeat).map(|fit| (fit, fit));
         }
-        let (mut rounds_left, mut first) = (if self.automatic { rounds } else { 0 }, None);
+        let mut rounds_left = if self.automatic { rounds } else { 0 };
+        let mut first = None;
         loop {
             self.ridge = self.ridge.max(lowest);
             let factor = Cholesky::new(system.matrix.as_ref(), self.ridge).ok_or_else(overflow)?;
@@ -131,12 +135,13 @@ impl Solver {
             let mut firing = network.premises.firing();
             Box::new(move |index, mut slot| {
                 let tile: &[Column] = rows.inputs.tile(index);
-                network.premises.fire(tile, &mut firing);
+                network.fire(tile, &mut firing);
                 vectorized!(simd => {
                     let root_weight = root_weight(simd, &rows.inputs, index);
                     slot.push_design(&firing.shares, &tile[..self.prior.slopes], root_weight);
                     for (output, target) in rows.targets.tile(index).iter().enumerate() {
-                        slot.push((target.load(simd) - self.prior.on_tile(simd, output, 0, tile)) * root_weight);
+                        let left = target.load(simd) - self.prior.on_tile(simd, output, 0, tile);
+                        slot.push(left * root_weight);
                     }
                 });
             })
@@ -150,7 +155,8 @@ impl Solver {
     }
 
     fn system(&self, network: &Network, rows: &Rows, heartbeat: Heartbeat) -> Result<System> {
-        let (tall, unknowns) = (self.tall(network, rows, heartbeat), network.consequents.per_output());
+        let tall = self.tall(network, rows, heartbeat);
+        let unknowns = network.consequents.per_output();
         if self.automatic && rows.inputs.rows() < unknowns {
             let mut design = tall.whole();
             let right = design.subcols(unknowns, self.prior.outputs).to_owned();
@@ -166,8 +172,8 @@ impl Solver {
         }
         let mut matrix = tall.gram()?;
         let (_, _, right, targets) = matrix.split_at(unknowns, unknowns);
-        let (right, target_squares) =
-            (right.transpose().to_owned(), targets.diagonal().column_vector().sum());
+        let right = right.transpose().to_owned();
+        let target_squares = targets.diagonal().column_vector().sum();
         matrix.truncate(unknowns, unknowns);
         Ok(System { matrix, right, target_squares, design: None })
     }
@@ -221,11 +227,23 @@ impl Solver {
 
 impl System {
     fn fit(&self, solution: MatRef<f64>, ridge: f64) -> Fit {
-        let (along, squares) = (inner(solution, self.right.as_ref()), solution.squared_norm_l2());
+        let along = inner(solution, self.right.as_ref());
+        let squares = solution.squared_norm_l2();
         let (errors, departures) = match self.design {
             Some(_) => (ridge * ridge * squares, along - ridge * squares),
             None => (self.target_squares - along - ridge * squares, squares),
         };
         Fit { squared_errors: errors.max(0.0), squared_departures: departures.max(0.0) }
     }
+}
+
+pub(crate) fn check_size(unknowns: usize) -> Result<()> {
+    if unknowns <= MAX_SOLVED_COEFFICIENTS {
+        return Ok(());
+    }
+    Err(error!(
+        TooLarge,
+        "these rules have {unknowns} coefficients to solve for, and the limit is \
+         {MAX_SOLVED_COEFFICIENTS}; use fewer rules or inputs, constant consequents, or the backprop trainer"
+    ))
 }

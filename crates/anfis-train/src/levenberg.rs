@@ -9,12 +9,13 @@ use anfis_model::Network;
 use faer::Mat;
 
 use crate::backward::Backward;
-use crate::driver::Learner;
-use crate::examples::Rows;
-use crate::gram::{Heartbeat, Slot, Tall, root_weight};
+use crate::driver::Heartbeat;
+use crate::gram::{Slot, Tall, root_weight};
 use crate::least_squares::{Fit, SETTLE, Solver};
 use crate::linalg::{Cholesky, add_gram, inner};
+use crate::optimizer::Optimizer;
 use crate::parameters::{self, Coordinates};
+use crate::rows::Rows;
 
 /// If the first sets explain nothing, the evidence makes all consequents equal, and moving the sets
 /// then changes nothing. So after the first epoch, the ridge leaves the consequents some freedom.
@@ -50,7 +51,8 @@ impl Levenberg {
         heartbeat: Heartbeat,
     ) -> Result<Option<(Mat<f64>, Mat<f64>)>> {
         let (unknowns, moving) = (network.consequents.per_output(), self.drift.nrows());
-        let (mut hessian, mut gradient) = (Mat::<f64>::zeros(moving, moving), Mat::<f64>::zeros(moving, 1));
+        let mut hessian = Mat::<f64>::zeros(moving, moving);
+        let mut gradient = Mat::<f64>::zeros(moving, 1);
         for output in 0..network.consequents.outputs {
             let worker = || {
                 let mut backward = Backward::new(network);
@@ -59,10 +61,14 @@ impl Levenberg {
                     backward.forward(network, tile);
                     vectorized!(simd => {
                         let root_weight = root_weight(simd, &rows.inputs, index);
-                        backward.propagate(&network.premises, output, &[root_weight.store()]);
-                        slot.push_design(&backward.firing.shares, &tile[..network.consequents.slopes], root_weight);
-                        backward.each_derivative(simd, &network.premises, tile, #[inline(always)] |left, right| slot.push(left * right));
-                        slot.push((backward.outputs[output].load(simd) - rows.targets.tile(index)[output].load(simd)) * root_weight);
+                        backward.propagate(network, output, &[root_weight.store()]);
+                        let inputs = &tile[..network.consequents.slopes];
+                        slot.push_design(&backward.firing.shares, inputs, root_weight);
+                        backward.each_derivative(simd, network, tile, #[inline(always)] |left, right| {
+                            slot.push(left * right);
+                        });
+                        let target = rows.targets.tile(index)[output].load(simd);
+                        slot.push((backward.outputs[output].load(simd) - target) * root_weight);
                     });
                 }
             };
@@ -111,8 +117,9 @@ impl Levenberg {
             let damping = self.damping * mean_curvature;
             if let Some(factor) = Cholesky::new(hessian.as_ref(), pull + damping) {
                 let step = -factor.solve(gradient.as_ref());
-                let (mut trial, mut solver, drift) =
-                    (network.clone(), self.solver.clone(), &self.drift + &step);
+                let mut trial = network.clone();
+                let mut solver = self.solver.clone();
+                let drift = &self.drift + &step;
                 parameters::shift(&mut trial.premises, Coordinates::LogWidths, step.col(0).iter().copied());
                 let (trial_fit, tuned_fit) = solver.solve(&mut trial, rows, 1, heartbeat)?;
                 let gain = before - objective(trial_fit, &drift);
@@ -131,7 +138,7 @@ impl Levenberg {
     }
 }
 
-impl Learner for Levenberg {
+impl Optimizer for Levenberg {
     fn epoch(
         &mut self,
         network: &mut Network,

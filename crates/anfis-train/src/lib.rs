@@ -1,13 +1,15 @@
 //! Training a Sugeno rule base on examples.
 //!
-//! A [`Trainer`] takes a rule base and returns a better one. Each full-batch step is a pass over
-//! blocks of rows that gives a small summary, then an update from that summary; no whole design
-//! matrix or Jacobian is ever held.
+//! A [`Trainer`] takes a rule base and returns a better one, [`Variational`] learns one from nothing,
+//! and [`MarginTuning`] tunes Chiu's classifier. One loop drives them all. Each full-batch step is a
+//! pass over blocks of rows that gives a small summary, then an update from that summary.
 
+mod adam;
 mod backprop;
 mod backward;
 mod driver;
 mod examples;
+mod gradient;
 mod gram;
 mod history;
 mod hybrid;
@@ -17,13 +19,21 @@ mod linalg;
 mod logistic;
 mod margin;
 mod online;
+mod optimizer;
 mod parameters;
+mod rows;
+mod sensitivity;
+mod trained;
 mod trainer;
+mod training;
+mod units;
 mod variational;
 
 pub use examples::Examples;
 pub use history::{Epoch, History, Measure};
 pub use margin::MarginTuning;
 pub use online::Memory;
-pub use trainer::{MAX_SOLVED_COEFFICIENTS, Method, Trained, Trainer, linear_model};
-pub use variational::{AUTOMATIC_RULES, Variational};
+pub use trained::Trained;
+pub use trainer::{Method, Trainer};
+pub use training::linear_model;
+pub use variational::Variational;

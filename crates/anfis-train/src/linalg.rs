@@ -17,8 +17,13 @@ pub(crate) fn add_gram(sum: MatMut<f64>, columns: MatRef<f64>, factor: f64) {
 
 pub(crate) fn product(left: MatRef<f64>, right: MatRef<f64>) -> Mat<f64> {
     let mut product = Mat::zeros(left.nrows(), right.ncols());
-    matmul::matmul(&mut product, Accum::Replace, left, right, 1.0, Par::Seq);
+    multiply(product.as_mut(), left, right, 1.0);
     product
+}
+
+/// Writes `factor · left · right`.
+pub(crate) fn multiply(product: MatMut<f64>, left: MatRef<f64>, right: MatRef<f64>, factor: f64) {
+    matmul::matmul(product, Accum::Replace, left, right, factor, Par::Seq);
 }
 
 /// The sum of the elementwise products.
@@ -97,7 +102,8 @@ impl Triangle {
     }
 
     pub fn absorb(&mut self, rows: MatRef<f64>) {
-        let (size, height) = (self.0.ncols(), self.0.ncols() + rows.nrows());
+        let size = self.0.ncols();
+        let height = self.0.ncols() + rows.nrows();
         let mut stack = Mat::from_fn(height, size, |row, column| {
             if row < size { self.0[(row, column)] } else { rows[(row - size, column)] }
         });

@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 
-use anfis_core::simd::{Column, Real, RunningSum, softmax};
-use anfis_core::{Result, vectorized};
+use anfis_core::Result;
 use anfis_model::Network;
 
-use crate::backward::{Gradient, Wanted};
-use crate::examples::Rows;
-use crate::gram::Heartbeat;
+use crate::driver::Heartbeat;
+use crate::gradient::{Gradient, Wanted};
+use crate::rows::Rows;
 
 const MAX_ITERATIONS: usize = 200;
 const MAX_HALVINGS: usize = 30;
@@ -20,21 +19,6 @@ const NEGLIGIBLE_GAIN: f64 = 1e-6;
 const LINEAR_RIDGE: f64 = 1.0;
 const RULE_RIDGE: f64 = 0.1;
 
-/// Turns the scores of a tile into probabilities, and adds each class's cross-entropy to its sum.
-pub(crate) fn add_cross_entropy(
-    scores: &mut [Column],
-    targets: &[Column],
-    weights: &Column,
-    sums: &mut [RunningSum],
-) {
-    vectorized!(simd => {
-        softmax(simd, scores);
-        for ((sum, probability), target) in sums.iter_mut().zip(&*scores).zip(targets) {
-            sum.add_product(-probability.load(simd).ln(), target.load(simd) * weights.load(simd));
-        }
-    });
-}
-
 /// Fits the consequents afresh, shrinking them toward one logistic regression.
 pub(crate) fn solve(
     network: &mut Network,
@@ -42,8 +26,9 @@ pub(crate) fn solve(
     ridge: Option<f64>,
     heartbeat: Heartbeat,
 ) -> Result<()> {
-    let (classes, rules, slopes) =
-        (rows.targets.width(), network.consequents.rules, network.consequents.slopes);
+    let classes = rows.targets.width();
+    let rules = network.consequents.rules;
+    let slopes = network.consequents.slopes;
     let mut linear = Network::linear(slopes, classes);
     // With all scores at zero, a constant's slope is the class's expected weight less its true one.
     let at_zero = Gradient::of(&linear, rows, Wanted::Consequents).consequents;
@@ -71,8 +56,8 @@ pub(crate) fn improve(network: &mut Network, rows: &Rows, ridge: f64, heartbeat:
     let mut past = VecDeque::new();
     for _ in 0..MAX_ITERATIONS {
         heartbeat()?;
-        let (start, uphill) =
-            (network.consequents.values.clone(), newton_direction(&slope, &past, rows.mass));
+        let start = network.consequents.values.clone();
+        let uphill = newton_direction(&slope, &past, rows.mass);
         let found = (0..MAX_HALVINGS).map(|halvings| 0.5f64.powi(halvings as i32)).find_map(|length| {
             network.consequents.values = plus(&start, -length, &uphill);
             Some(evaluate(network))
@@ -94,7 +79,8 @@ pub(crate) fn improve(network: &mut Network, rows: &Rows, ridge: f64, heartbeat:
 
 /// Nocedal's two loops over the past steps and their changes of slope, newest first.
 fn newton_direction(slope: &[f64], past: &VecDeque<(Vec<f64>, Vec<f64>)>, first_curvature: f64) -> Vec<f64> {
-    let (mut direction, mut amounts) = (slope.to_vec(), Vec::new());
+    let mut direction = slope.to_vec();
+    let mut amounts = Vec::new();
     for (step, change) in past {
         let amount = dot(step, &direction) / dot(step, change);
         direction = plus(&direction, -amount, change);

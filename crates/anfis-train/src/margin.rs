@@ -3,12 +3,15 @@
 //! For each row, let μ₊ be the strongest rule of its own class and μ₋ the strongest of any other.
 //! Only those two rules move, down the slope of `½(1 − μ₊ + μ₋)²`.
 
+use anfis_core::random::Generator;
 use anfis_core::simd::{Column, Lanes, Real, Simd, TILE};
-use anfis_core::{ColumnSummary, Observer, Result, Scaling, Stop, Tiles, check, ensure, random, vectorized};
+use anfis_core::{ColumnSummary, Observer, Result, Scaling, Tiles, check, error, random, vectorized};
+use anfis_model::with_gaussian;
 use anfis_rules::{Combine, RuleBase, Shape, ShapeKind};
 
-use crate::trainer::with_ranges_of;
-use crate::{Epoch, Examples, History, Measure, Trained};
+use crate::driver::{Driver, Errors, Heartbeat, Learner};
+use crate::trained::with_ranges_of;
+use crate::{Epoch, Examples, Measure, Trained};
 
 /// As a share of the input's range.
 const NARROWEST: f64 = 0.005;
@@ -21,7 +24,7 @@ pub struct MarginTuning {
     /// Passes over the rows; 0 only measures. The default is 100, and fewer on long data.
     pub epochs: Option<usize>,
     /// The step for each row, on inputs scaled to [0, 1]. Default 0.01.
-    pub rate: f64,
+    pub step: f64,
     /// Whether each side of a set has its own width. Default `false`.
     pub two_sided: bool,
     /// Seeds the order of the rows.
@@ -30,7 +33,7 @@ pub struct MarginTuning {
 
 impl Default for MarginTuning {
     fn default() -> Self {
-        Self { epochs: None, rate: 0.01, two_sided: false, seed: 0 }
+        Self { epochs: None, step: 0.01, two_sided: false, seed: 0 }
     }
 }
 
@@ -65,54 +68,46 @@ impl MarginTuning {
         checking: Option<&Examples>,
         observer: &dyn Observer,
     ) -> Result<Trained> {
-        check::setting("step", self.rate, self.rate > 0.0 && self.rate <= 1.0, "above 0 and at most 1")?;
+        check::setting("step", self.step, self.step > 0.0 && self.step <= 1.0, "above 0 and at most 1")?;
         for examples in [training].into_iter().chain(checking) {
             examples.require_shape_of(base)?;
         }
         let scaling = Scaling::range(&ColumnSummary::weighted(training.inputs(), training.weights()));
         let unscaled = Scaling::identity(base.outputs().len());
         let scaled_base = base.rescaled(&scaling, &unscaled)?;
-        let mut rules = class_rules(&scaled_base)?;
+        let rules = class_rules(&scaled_base)?;
         let tiled = |examples: &Examples, order: &[usize]| {
             let inputs = Tiles::of_rows(examples.inputs(), examples.relative_weights().as_deref(), order);
             (inputs.scaled(&scaling), Tiles::of_rows(examples.targets(), None, order))
         };
         let mut generator = random::seeded(self.seed);
-        let (inputs, classes) = tiled(training, &random::permutation(training.rows(), &mut generator));
+        let shuffled = tiled(training, &random::permutation(training.rows(), &mut generator));
         let checking = checking.map(|examples| tiled(examples, &(0..examples.rows()).collect::<Vec<_>>()));
 
         let epochs = self.epochs.unwrap_or((ROW_VISITS / training.rows()).clamp(3, 100));
-        let mut history =
-            History { measure: Measure::Margin, epochs: Vec::new(), best: 0, stop: Stop::IterationLimit };
-        let mut best = rules.clone();
-        for epoch in 0..=epochs {
-            let training = mean_error(&rules, &inputs, &classes);
-            let checking = checking.as_ref().map(|(inputs, classes)| mean_error(&rules, inputs, classes));
-            history.epochs.push(Epoch { training, checking });
-            if training < history.epochs[history.best].training {
-                (history.best, best) = (epoch, rules.clone());
-            }
-            for index in random::permutation(if epoch < epochs { inputs.count() } else { 0 }, &mut generator)
-            {
-                observer.report("tuning", epoch, epochs)?;
-                let rivals =
-                    vectorized!(simd => rivals(simd, &rules, inputs.tile(index), classes.tile(index)));
-                self.step(&mut rules, inputs.tile(index), inputs.weights(index), &rivals);
-            }
-        }
+        let driver = Driver {
+            stage: "tuning",
+            measure: Measure::Margin,
+            rounds: epochs.saturating_add(1),
+            patience: None,
+            observer,
+        };
+        let mut learner = MarginLearner { settings: self, rules, training: shuffled, checking, generator };
+        let (best, history) = driver.run(&mut learner)?;
         let tuned = self.with_peaks(scaled_base, &best)?.rescaled(&scaling.inverse(), &unscaled)?;
         Ok(Trained { rules: with_ranges_of(base, tuned)?, history, memory: None })
     }
 
-    fn step(&self, rules: &mut [ClassRule], tile: &[Column], weights: &Column, rivals: &Rivals) {
+    fn descend(&self, rules: &mut [ClassRule], tile: &[Column], weights: &Column, rivals: &Rivals) {
         for lane in 0..TILE {
             let shortfall = 1.0 - rivals[0].1[lane] + rivals[1].1[lane];
             for ((rule, strength), sign) in rivals.iter().zip([1.0, -1.0]) {
-                let push = sign * self.rate * weights[lane] * shortfall * strength[lane];
+                let push = sign * self.step * weights[lane] * shortfall * strength[lane];
                 for peak in rules[rule[lane] as usize].peaks.iter_mut().filter(|_| push.abs() > 1e-12) {
                     let gap = tile[peak.input][lane] - peak.center;
                     let side = usize::from(gap > 0.0);
-                    let (scale, distance) = (peak.scales[side], gap * peak.scales[side]);
+                    let scale = peak.scales[side];
+                    let distance = gap * peak.scales[side];
                     // In widths. The bound keeps a narrow set from jumping past the row.
                     let shift = (push * distance * scale * scale).clamp(-0.1, 0.1);
                     peak.center = (peak.center + shift / scale).clamp(0.0, 1.0);
@@ -141,35 +136,72 @@ impl MarginTuning {
     }
 }
 
+struct MarginLearner<'a> {
+    settings: &'a MarginTuning,
+    rules: Vec<ClassRule>,
+    /// The inputs, and the indicators of the classes.
+    training: (Tiles, Tiles),
+    checking: Option<(Tiles, Tiles)>,
+    generator: Generator,
+}
+
+impl Learner for MarginLearner<'_> {
+    type Model = Vec<ClassRule>;
+
+    /// The first round only measures the rules as they came.
+    fn round(&mut self, round: usize, heartbeat: Heartbeat) -> Result<Option<Errors>> {
+        let (inputs, classes) = &self.training;
+        if round > 0 {
+            for index in random::permutation(inputs.count(), &mut self.generator) {
+                heartbeat()?;
+                let tile = inputs.tile(index);
+                let rivals = vectorized!(simd => rivals(simd, &self.rules, tile, classes.tile(index)));
+                self.settings.descend(&mut self.rules, tile, inputs.weights(index), &rivals);
+            }
+        }
+        let error = |(inputs, classes): &(Tiles, Tiles)| mean_error(&self.rules, inputs, classes);
+        let epoch = Epoch { training: error(&self.training), checking: self.checking.as_ref().map(error) };
+        Ok(Some(Errors { epoch, score: Some(epoch.training) }))
+    }
+
+    fn model(&self) -> Vec<ClassRule> {
+        self.rules.clone()
+    }
+}
+
 fn class_rules(base: &RuleBase) -> Result<Vec<ClassRule>> {
-    let conditions = || base.rules().iter().flat_map(|rule| &rule.conditions);
-    ensure!(
-        base.logic().combine == Combine::Strongest
-            && !base.rules().is_empty()
-            && conditions().all(|condition| base.set(condition).shape.kind() == ShapeKind::Gaussian),
-        Incompatible,
-        "Chiu's tuning needs Gaussian rules of which the strongest wins"
-    );
-    let class_rule = |rule: &anfis_rules::Rule| {
-        let peaks = rule.conditions.iter().map(|condition| {
-            let parameters = base.set(condition).shape.parameters();
-            Peak { input: condition.input, center: parameters[1], scales: [parameters[0].recip(); 2] }
-        });
-        ClassRule { class: base.favored_output(rule), peaks: peaks.collect() }
-    };
-    Ok(base.rules().iter().map(class_rule).collect())
+    let refusal = || error!(Incompatible, "Chiu's tuning needs Gaussian rules of which the strongest wins");
+    if base.logic().combine != Combine::Strongest || base.rules().is_empty() {
+        return Err(refusal());
+    }
+    let mut rules = Vec::new();
+    for rule in base.rules() {
+        let mut peaks = Vec::new();
+        for condition in &rule.conditions {
+            let set = base.set(condition).filter(|set| set.shape.kind() == ShapeKind::Gaussian);
+            let parameters = set.ok_or_else(refusal)?.shape.parameters();
+            peaks.push(Peak {
+                input: condition.input,
+                center: parameters[1],
+                scales: [parameters[0].recip(); 2],
+            });
+        }
+        rules.push(ClassRule { class: base.favored_output(rule), peaks });
+    }
+    Ok(rules)
 }
 
 #[inline(always)]
 fn rivals<S: Simd>(simd: S, rules: &[ClassRule], tile: &[Column], classes: &[Column]) -> Rivals {
-    let (zero, far) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, f64::MAX));
+    let zero = Lanes::splat(simd, 0.0);
+    let far = Lanes::splat(simd, f64::MAX);
     let mut nearest = [(zero, far); 2];
     for (index, rule) in rules.iter().enumerate() {
         let mut squared = zero;
         for peak in &rule.peaks {
             let gap = tile[peak.input].load(simd) - peak.center;
             let distance = (gap * -peak.scales[0]).max(gap * peak.scales[1]);
-            squared = distance.times_plus(distance, squared);
+            squared = with_gaussian(squared, distance);
         }
         let own = classes[rule.class].load(simd);
         let candidates = [zero.if_below(own, squared, far), zero.if_below(own, far, squared)];

@@ -9,11 +9,12 @@ use anfis_model::Network;
 use anfis_rules::RuleBase;
 use faer::{Mat, MatRef};
 
-use crate::backward::{Gradient, Wanted};
-use crate::examples::{Rows, Units};
-use crate::gram::Heartbeat;
-use crate::least_squares::{SETTLE, Solver};
+use crate::driver::Heartbeat;
+use crate::gradient::{Gradient, Wanted};
+use crate::least_squares::{SETTLE, Solver, check_size};
 use crate::linalg::Cholesky;
+use crate::rows::Rows;
+use crate::units::Units;
 use crate::{Examples, logistic};
 
 /// `p (1 − p)` for a row that is classified with some confidence.
@@ -21,7 +22,6 @@ const CURVATURE_PER_ROW: f64 = 0.05;
 
 /// What online learning remembers of past rows, so that it can go on later.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Memory {
     pub(crate) units: Units,
     /// The lower triangle of the weighted `AᵀA`, column by column.
@@ -29,6 +29,17 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// A memory from the scalings of the inputs and targets, and the lower triangle of the weighted
+    /// `AᵀA`, column by column. Training checks it against its rule base.
+    pub fn from_parts(inputs: Scaling, targets: Scaling, information: Vec<f64>) -> Self {
+        Self { units: Units { inputs, targets }, information }
+    }
+
+    /// What [`from_parts`](Self::from_parts) takes.
+    pub fn parts(&self) -> (&Scaling, &Scaling, &[f64]) {
+        (&self.units.inputs, &self.units.targets, &self.information)
+    }
+
     /// A stand-in for a rule base that was fitted to `rows` rows by another trainer: each rule is
     /// as sure of its coefficients as if it had seen an equal share of them, evenly spread.
     ///
@@ -43,7 +54,7 @@ impl Memory {
         )?;
         let units = Units { inputs, targets: Scaling::identity(base.outputs().len()) };
         let unknowns = Network::for_training(base, base.is_first_order()).consequents.per_output();
-        crate::trainer::check_size(unknowns)?;
+        check_size(unknowns)?;
         Ok(Self::diagonal(units, unknowns, (rows as f64 / base.rules().len().max(1) as f64).max(0.01)))
     }
 

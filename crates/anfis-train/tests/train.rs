@@ -28,7 +28,8 @@ fn lowest_error(trained: &Trained) -> f64 {
 
 /// The whole design matrix, from the shares that explanations report.
 fn design(base: &RuleBase, inputs: &Matrix) -> Mat<f64> {
-    let (inference, terms) = (Inference::new(base.clone()), inputs.columns() + 1);
+    let inference = Inference::new(base.clone());
+    let terms = inputs.columns() + 1;
     let mut design = Mat::zeros(inputs.rows(), base.rules().len() * terms);
     for (at, row) in inputs.iter().enumerate() {
         for part in &inference.explain(row).unwrap()[0].contributions {
@@ -138,15 +139,16 @@ fn an_experts_rules_keep_their_names_and_get_tuned() {
     );
     assert!(lowest_error(&trained) < 0.05 * trained.history.epochs[0].training);
     assert!(!trained.rules.is_first_order());
-    assert!(trained.rules.rule_text(1).starts_with("if speed is fast"));
+    assert!(trained.rules.rule_text(1).unwrap().starts_with("if speed is fast"));
 }
 
 #[test]
 fn checking_rows_pick_the_model_and_stop_training() {
     let (inputs, other) = (uniform(40, 2, 1), uniform(200, 2, 2));
-    let (y, other_y) = (noisy(&targets(&inputs, wavy), 0.3, 3), targets(&other, wavy));
-    let (training, checking) =
-        (Examples::new(&inputs, &y).unwrap(), Examples::new(&other, &other_y).unwrap());
+    let y = noisy(&targets(&inputs, wavy), 0.3, 3);
+    let other_y = targets(&other, wavy);
+    let training = Examples::new(&inputs, &y).unwrap();
+    let checking = Examples::new(&other, &other_y).unwrap();
     let trainer = Trainer::hybrid().ridge(1e-6).step(0.1).epochs(500).patience(Some(5));
     let Trained { rules, history, .. } = trainer
         .train(&grid(&training, &[(3, ShapeKind::Bell); 2]), &training, Some(&checking), &Silent)
@@ -193,8 +195,8 @@ fn online_learning_is_the_textbook_recursion_and_can_be_resumed() {
         shares[(row, at / 3 * 3 + 2)] * if at % 3 == 2 { 1.0 } else { spread(at % 3, inputs[row][at % 3]) }
     });
     let mean = y.iter().sum::<f64>() / 150.0;
-    let (mut coefficients, mut covariance) =
-        (Col::from_fn(12, |at| if at % 3 == 2 { mean } else { 0.0 }), Mat::<f64>::identity(12, 12) * 0.5);
+    let mut coefficients = Col::from_fn(12, |at| if at % 3 == 2 { mean } else { 0.0 });
+    let mut covariance = Mat::<f64>::identity(12, 12) * 0.5;
     for (row, target) in design.row_iter().zip(&y) {
         let direction = &covariance * row.transpose();
         let gain = &direction * (1.0 / (0.97 + row * &direction));

@@ -6,8 +6,8 @@ use anfis::{FuzzyCMeans, Kernel, Regressor, Trainer};
 
 fn main() -> anfis::Result<()> {
     let series = mackey_glass(1200);
-    let ((inputs, targets), (new_inputs, new_targets)) =
-        (jang_rows(&series, 118..618), jang_rows(&series, 618..1118));
+    let (inputs, targets) = jang_rows(&series, 118..618);
+    let (new_inputs, new_targets) = jang_rows(&series, 618..1118);
 
     let automatic = Regressor::new().rules(4).fit(&inputs, &targets)?;
     println!("{automatic}");

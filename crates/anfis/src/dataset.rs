@@ -1,9 +1,9 @@
 //! Examples together with the names and encodings of their columns.
 
-use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure};
+use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
 use anfis_rules::Category;
 use anfis_rules::generate::Variables;
-use anfis_table::{Cells, Encoding, Labels, Schema, Selection, Table, Target};
+use anfis_table::{Cells, Encoding, Labels, Schema, Selection, Source, Table, Target, find_name};
 use anfis_train::Examples;
 
 /// Rows to fit to.
@@ -13,6 +13,8 @@ pub struct Dataset<'a> {
     pub(crate) examples: Examples<'a>,
     /// For data from a table, the table row of each example, and how many rows the table has.
     origin: Option<(Vec<usize>, usize)>,
+    /// The file that it was read from.
+    pub(crate) file: Option<String>,
 }
 
 impl<'a> Dataset<'a> {
@@ -56,36 +58,39 @@ impl<'a> Dataset<'a> {
     /// # Errors
     /// As [`classification`](Self::classification).
     pub fn of_classes(inputs: Samples<'a>, classes: &[usize], labels: Vec<String>) -> Result<Self> {
-        let (count, target) = (labels.len(), Target::Classes { column: "class".to_owned(), labels });
+        let count = labels.len();
+        let target = Target::Classes { column: "class".to_owned(), labels };
         inputs.require_rows()?;
-        Schema::of_numbers(["x".to_owned()], target.clone()).check()?;
+        // This refuses too many classes before their indicators are made.
+        Schema::of_numbers(["x".to_owned()], target.clone())?;
         Self::of_numbers(Examples::of_classes(inputs, classes, count)?, target)
     }
 
     fn of_numbers(examples: Examples<'a>, target: Target) -> Result<Self> {
-        let schema =
-            Schema::of_numbers((1..=examples.inputs().columns()).map(|number| format!("x{number}")), target);
-        schema.check().map(|()| Self { schema, examples, origin: None })
+        let schema = Schema::of_numbers(unnamed_inputs(examples.inputs().columns()), target)?;
+        Ok(Self { schema, examples, origin: None, file: None })
     }
 
     /// Renames the input columns, and then the targets.
     ///
     /// # Errors
     /// If either list has the wrong length.
-    pub fn named(mut self, inputs: &[impl AsRef<str>], targets: &[impl AsRef<str>]) -> Result<Self> {
-        let targets_now = match &mut self.schema.target {
-            Target::Numbers(names) => &mut names[..],
-            Target::Classes { column, .. } => std::slice::from_mut(column),
+    pub fn named(self, inputs: &[impl AsRef<str>], targets: &[impl AsRef<str>]) -> Result<Self> {
+        let old = &self.schema;
+        check::count("input names", old.sources().len(), inputs.len())?;
+        check::count("target names", old.target().columns().len(), targets.len())?;
+        let rename = |(source, name): (&Source, &_)| Source {
+            name: AsRef::<str>::as_ref(name).to_owned(),
+            ..source.clone()
         };
-        check::count("input names", self.schema.sources.len(), inputs.len())?;
-        check::count("target names", targets_now.len(), targets.len())?;
-        targets_now.iter_mut().zip(targets).for_each(|(name, new)| new.as_ref().clone_into(name));
-        self.schema
-            .sources
-            .iter_mut()
-            .zip(inputs)
-            .for_each(|(source, new)| new.as_ref().clone_into(&mut source.name));
-        Ok(self)
+        let mut targets: Vec<String> = targets.iter().map(|name| name.as_ref().to_owned()).collect();
+        let target = match old.target().classes() {
+            Some(labels) => Target::Classes { column: targets.remove(0), labels: labels.to_vec() },
+            None => Target::Numbers(targets),
+        };
+        let schema =
+            Schema::new(old.sources().iter().zip(inputs).map(rename).collect(), target, old.horizon())?;
+        Ok(Self { schema: schema.with_file_columns(old.file_columns().to_vec()), ..self })
     }
 
     /// Weighs the rows. For a table, give one weight for each of its rows. Only the ratios matter.
@@ -108,7 +113,22 @@ impl<'a> Dataset<'a> {
     /// # Errors
     /// If there are none, one is out of range, or all weigh zero.
     pub fn select(&self, rows: &[usize]) -> Result<Dataset<'static>> {
-        Ok(Dataset { schema: self.schema.clone(), examples: self.examples.select(rows)?, origin: None })
+        Ok(Dataset {
+            schema: self.schema.clone(),
+            examples: self.examples.select(rows)?,
+            origin: None,
+            file: self.file.clone(),
+        })
+    }
+
+    /// A borrowed view of the same rows.
+    pub fn view(&self) -> Dataset<'_> {
+        Dataset {
+            schema: self.schema.clone(),
+            examples: self.examples.view(),
+            origin: self.origin.clone(),
+            file: self.file.clone(),
+        }
     }
 
     /// The columns and their encodings.
@@ -126,9 +146,43 @@ impl<'a> Dataset<'a> {
         self.examples.rows()
     }
 
+    /// How many rows of the table that it came from were left out for having no target.
+    pub fn rows_without_target(&self) -> usize {
+        self.origin.as_ref().map_or(0, |(kept, all)| all - self.schema.lead() - kept.len())
+    }
+
     /// Each row's class, if the targets are classes.
     pub fn classes(&self) -> Option<Vec<usize>> {
         self.examples.has_classes().then(|| self.examples.targets().largest_per_row())
+    }
+
+    /// Refuses data whose inputs are not those that `expected` encodes, or whose outputs do not begin
+    /// with its outputs. Where either side has no names, the inputs go by position.
+    pub(crate) fn require_columns_of(&self, expected: &Schema) -> Result<()> {
+        check::count("input columns", expected.width(), self.schema.width())?;
+        let (own, wanted) = (self.schema.input_names(), expected.input_names());
+        let unnamed = unnamed_inputs(own.len());
+        if own != unnamed && wanted != unnamed {
+            for (place, name) in wanted.iter().enumerate() {
+                let same = own[place] == *name || find_name(&own[place..=place], name).is_ok();
+                ensure!(
+                    same,
+                    Incompatible,
+                    "input {} is {:?} in this data, and must be {name:?}",
+                    place + 1,
+                    own[place]
+                );
+            }
+        }
+        let (own, wanted) = (self.schema.target(), expected.target());
+        match (own.classes(), wanted.classes()) {
+            (None, None) => check::count("target columns", wanted.columns().len(), own.columns().len()),
+            (Some(own), Some(wanted)) if own.starts_with(wanted) => Ok(()),
+            (_, Some(wanted)) => Err(error!(Incompatible, "this data must have the classes {wanted:?}")),
+            (Some(_), None) => {
+                Err(error!(Incompatible, "this data has classes, and must have numeric targets"))
+            }
+        }
     }
 
     /// The variables of a rule base for this data.
@@ -141,18 +195,18 @@ impl<'a> Dataset<'a> {
                 input.category = Some(Category { column: source.label(), level: level.clone(), other });
             }
         }
-        variables
-            .inputs
-            .iter_mut()
-            .zip(self.schema.input_names())
-            .for_each(|(input, name)| input.name = name);
-        variables
-            .outputs
-            .iter_mut()
-            .zip(self.schema.target.outputs())
-            .for_each(|(output, name)| output.name.clone_from(name));
+        for (input, name) in variables.inputs.iter_mut().zip(self.schema.input_names()) {
+            input.name = name;
+        }
+        for (output, name) in variables.outputs.iter_mut().zip(self.schema.target().outputs()) {
+            output.name.clone_from(name);
+        }
         variables
     }
+}
+
+fn unnamed_inputs(count: usize) -> Vec<String> {
+    (1..=count).map(|number| format!("x{number}")).collect()
 }
 
 impl Dataset<'static> {
@@ -170,10 +224,10 @@ impl Dataset<'static> {
     /// # Errors
     /// If a column is absent, a class is unknown, or no row is left.
     pub fn with_schema(table: &Table, schema: Schema) -> Result<Self> {
-        schema.check()?;
-        let (inputs, lead) = (schema.encode(table)?, schema.lead());
+        let inputs = schema.encode(table)?;
+        let lead = schema.lead();
         let targets: Vec<&Cells> =
-            schema.target.columns().iter().map(|name| table.column(name)).collect::<Result<_>>()?;
+            schema.target().columns().iter().map(|name| table.column(name)).collect::<Result<_>>()?;
         ensure!(
             lead == 0 || lead < table.rows(),
             TooFewRows,
@@ -182,13 +236,18 @@ impl Dataset<'static> {
         );
         let rows: Vec<usize> =
             (lead..table.rows()).filter(|&row| !targets.iter().any(|cells| cells.is_missing(row))).collect();
-        ensure!(!rows.is_empty(), Column, "no row has a value for {:?}", schema.target.columns().join(", "));
+        ensure!(
+            !rows.is_empty(),
+            Column,
+            "no row has a value for {:?}",
+            schema.target().columns().join(", ")
+        );
         let inputs = if rows.len() == inputs.rows() {
             inputs
         } else {
             inputs.pick_rows(&rows.iter().map(|row| row - lead).collect::<Vec<_>>())
         };
-        let examples = match &schema.target {
+        let examples = match schema.target() {
             Target::Numbers(names) => {
                 let columns: Vec<&[f64]> =
                     names.iter().map(|name| table.numbers(name)).collect::<Result<_>>()?;
@@ -210,6 +269,6 @@ impl Dataset<'static> {
                 Examples::of_classes(inputs, &places.into_iter().flatten().collect::<Vec<_>>(), labels.len())?
             }
         };
-        Ok(Self { schema, examples, origin: Some((rows, table.rows())) })
+        Ok(Self { schema, examples, origin: Some((rows, table.rows())), file: None })
     }
 }

@@ -1,13 +1,14 @@
 //! The settings of a fit.
 
 use std::marker::PhantomData;
+use std::mem::discriminant;
 
 use anfis_core::{AsSamples, Observer, Result, Silent};
 use anfis_functions::FuzzyFunctions;
 use anfis_rules::ShapeKind;
 use anfis_train::Trainer;
 
-use crate::fit::{Kind, Plan};
+use crate::fit::{Choice, ClassWeights, FitMethod, Plan};
 use crate::{Chiu, Dataset, Model, Partition};
 
 /// Marks an estimator of numbers.
@@ -18,6 +19,16 @@ pub struct Numbers;
 #[derive(Clone, Copy, Debug)]
 pub struct Classes;
 
+/// The tasks that may have classes: [`Classes`], and that of a plain [`Estimator`].
+///
+/// ```compile_fail
+/// anfis::Regressor::new().chiu(anfis::Chiu::new());
+/// ```
+pub trait TakesClasses {}
+
+impl TakesClasses for Classes {}
+impl TakesClasses for () {}
+
 /// Predicts one or more numbers.
 pub type Regressor = Estimator<Numbers>;
 
@@ -26,16 +37,29 @@ pub type Classifier = Estimator<Classes>;
 
 /// Settings of a fit. With none, it is the automatic fit, which chooses at most 32 Gaussian rules.
 ///
+/// Settings may come in any order, and together they imply the method. One that the method does not
+/// have makes the fit fail with [`Error::Inapplicable`](crate::Error::Inapplicable).
+///
 /// A plain `Estimator` takes its task from the [`Dataset`].
 #[derive(Clone, Debug)]
 pub struct Estimator<Task = ()> {
-    pub(crate) plan: Plan,
+    /// At most one of each kind.
+    choices: Vec<Choice>,
+    class_weights: ClassWeights,
+    validation_fraction: Option<f64>,
+    seed: u64,
     task: PhantomData<Task>,
 }
 
 impl<Task> Default for Estimator<Task> {
     fn default() -> Self {
-        Self { plan: Plan::default(), task: PhantomData }
+        Self {
+            choices: Vec::new(),
+            class_weights: ClassWeights::default(),
+            validation_fraction: None,
+            seed: 0,
+            task: PhantomData,
+        }
     }
 }
 
@@ -49,83 +73,98 @@ impl<Task> Estimator<Task> {
     /// no rows held out, and the rules in grid order.
     pub fn matlab() -> Self {
         let grid = Self::new().partition(Partition::grid(2, ShapeKind::Bell)).trainer(Trainer::matlab());
-        grid.validation_fraction(0.0).change(|plan| plan.keep_order = true)
+        grid.validation_fraction(0.0).choose(Choice::KeepOrder)
     }
 
-    fn change(mut self, change: impl FnOnce(&mut Plan)) -> Self {
-        change(&mut self.plan);
+    fn choose(mut self, choice: Choice) -> Self {
+        self.choices.retain(|earlier| discriminant(earlier) != discriminant(&choice));
+        self.choices.push(choice);
         self
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan<'_>> {
+        Ok(Plan {
+            method: FitMethod::of(&self.choices)?,
+            class_weights: &self.class_weights,
+            validation_fraction: self.validation_fraction,
+            seed: self.seed,
+        })
     }
 
     /// Where the rules come from: a [`Partition`], or the settings of either clustering, or a
     /// [`RuleBase`](crate::RuleBase) to train further.
     pub fn partition(self, partition: impl Into<Partition>) -> Self {
-        self.change(|plan| plan.partition = partition.into())
+        self.choose(Choice::Partition(partition.into()))
     }
 
     /// Fixes the number of rules of the automatic partition.
     pub fn rules(self, rules: usize) -> Self {
-        self.change(|plan| plan.rules = Some(rules))
+        self.choose(Choice::Rules(rules))
     }
 
     /// How the rules are trained. Without a partition, they then come from c-means. The default is
     /// Levenberg-Marquardt for a small rule base, and otherwise a method that scales further.
     pub fn trainer(self, trainer: Trainer) -> Self {
-        self.change(|plan| plan.trainer = Some(trainer))
+        self.choose(Choice::Trainer(trainer))
     }
 
-    /// The most passes over the rows, whichever the trainer.
+    /// The most passes over the rows, for the automatic fit, an iterative trainer or Chiu's tuning.
     pub fn epochs(self, epochs: usize) -> Self {
-        self.change(|plan| plan.epochs = Some(epochs))
+        self.choose(Choice::Epochs(epochs))
     }
 
     /// Whether consequents are linear, the default, or constants. Without a partition, constants
     /// make the rules come from c-means.
     pub fn first_order(self, first_order: bool) -> Self {
-        self.change(|plan| plan.first_order = Some(first_order))
+        self.choose(Choice::FirstOrder(first_order))
     }
 
     /// The shape of sets that come from clusters. Without a partition, any but Gaussian makes the
     /// rules come from c-means.
     pub fn shape(self, shape: ShapeKind) -> Self {
-        self.change(|plan| plan.shape = shape)
+        self.choose(Choice::Shape(shape))
     }
 
     /// Tries several widths of the partition's Gaussian or Cauchy kernel, and keeps the one that
     /// does best on the checking rows.
     pub fn choose_kernel_width(self) -> Self {
-        self.change(|plan| plan.choose_kernel_width = true)
+        self.choose(Choice::ChooseKernelWidth)
     }
 
     /// Fits fuzzy functions in place of rules.
     pub fn functions(self, functions: FuzzyFunctions) -> Self {
-        self.change(|plan| plan.kind = Kind::Functions(functions))
+        self.choose(Choice::Functions(functions))
     }
 
     /// Fits Chiu's classifier in place of ANFIS. The data must have classes.
-    pub fn chiu(self, chiu: Chiu) -> Self {
-        self.change(|plan| plan.kind = Kind::Chiu(chiu))
+    pub fn chiu(self, chiu: Chiu) -> Self
+    where
+        Task: TakesClasses,
+    {
+        self.choose(Choice::Chiu(chiu))
     }
 
     /// Weighs each row by the inverse of its class's size.
-    pub fn balanced(self) -> Self {
-        self.change(|plan| plan.balanced = true)
+    pub fn balanced(mut self) -> Self {
+        self.class_weights.balanced = true;
+        self
     }
 
     /// Weighs the rows of one class. The default is 1.
-    pub fn class_weight(self, label: impl ToString, weight: f64) -> Self {
-        self.change(|plan| plan.class_weights.push((label.to_string(), weight)))
+    pub fn class_weight(mut self, label: impl ToString, weight: f64) -> Self {
+        self.class_weights.by_label.push((label.to_string(), weight));
+        self
     }
 
     /// The share of rows, at most 20,000, that is held out to check the fit. The final model is then
     /// fitted to all rows. Default 0.2, and none of fewer than 20 rows.
     pub fn validation_fraction(self, fraction: f64) -> Self {
-        self.change(|plan| plan.validation_fraction = Some(fraction))
+        Self { validation_fraction: Some(fraction), ..self }
     }
 
-    /// Seeds the split and everything else that is random. Default 0.
+    /// Seeds the split and everything else that is random, but for a part that has its own seed. Default 0.
     pub fn seed(self, seed: u64) -> Self {
-        self.change(|plan| plan.seed = seed)
+        Self { seed, ..self }
     }
 
     /// Fits a data set.
@@ -147,15 +186,19 @@ impl<Task> Estimator<Task> {
         validation: Option<&Dataset>,
         observer: &dyn Observer,
     ) -> Result<Model> {
-        self.plan.fit(data, validation, observer)
+        self.plan()?.fit(data, validation, observer)
     }
 
     /// Rules that were given keep their variables' names when the data has none.
     fn fit_arrays(&self, data: Dataset) -> Result<Model> {
-        let Partition::Rules(base) = &self.plan.partition else { return self.fit_dataset(&data) };
+        let given = self.choices.iter().find_map(|choice| match choice {
+            Choice::Partition(Partition::Rules(base)) => Some(base),
+            _ => None,
+        });
+        let Some(base) = given else { return self.fit_dataset(&data) };
         let inputs: Vec<&str> = base.inputs().iter().map(|input| input.name.as_str()).collect();
-        let targets: Vec<String> = match data.schema().target.classes() {
-            Some(_) => data.schema().target.columns().to_vec(),
+        let targets: Vec<String> = match data.schema().target().classes() {
+            Some(_) => data.schema().target().columns().to_vec(),
             None => base.outputs().iter().map(|output| output.name.clone()).collect(),
         };
         data.examples().require_shape_of(base)?;

@@ -12,14 +12,27 @@
 //! ```
 //!
 //! A [`Regressor`] or [`Classifier`] holds settings, and fitting gives an immutable [`Model`]. For
-//! named columns, text, missing cells or a series, make a [`Dataset`] from a [`Table`].
+//! named columns, text, missing cells or a series, make a [`Dataset`] from a [`Table`], or read one
+//! from a `DataFile`.
+//!
+//! | Feature | What it adds | Default |
+//! |---|---|---|
+//! | `read` | `DataFile`, which reads CSV, text and xlsx tables as people save them | yes |
+//! | `typing` | `typing`, which types text that is in memory as `read` types a file's | yes |
+//! | `report` | `Model::report`, one HTML page of rules and charts, and `cluster_plot` | yes |
+//! | `onnx` | Export to `.onnx` | yes |
+//! | `ndarray`, `faer` | Those crates' matrices as rows | no |
 
+mod comparison;
+#[cfg(feature = "read")]
+mod data_file;
 mod dataset;
 mod estimator;
 mod fit;
-pub mod metrics;
 mod model;
 mod options;
+#[cfg(feature = "report")]
+mod report;
 pub mod synthetic;
 mod validation;
 
@@ -27,19 +40,44 @@ pub use anfis_cluster as cluster;
 pub use anfis_cluster::{FuzzyCMeans, Kernel, Subtractive};
 pub use anfis_core::split::{Split, Splitter};
 pub use anfis_core::{
-    AsSamples, ColumnSummary, Error, Matrix, Observer, Progress, Result, Samples, Scale, Silent, Stop,
+    AsSamples, ColumnSummary, Error, Fault, Matrix, Observer, Progress, Result, Samples, Scale, Scaling,
+    Silent, Spelling, Stop,
 };
-pub use anfis_formats as formats;
-pub use anfis_functions::{FittedFunctions, FuzzyFunctions, Transform};
+pub use anfis_functions::{FittedFunctions, FuzzyFunctions, ImprovedClusters, Transform};
 pub use anfis_model::{Contribution, Coverage, Explanation};
+#[cfg(feature = "read")]
+pub use anfis_read::{Columns, FileTable, Points, Reading, Renames, Separator, Task};
+pub use anfis_record::{HeldOut, Record, RuleSummary, RuleWords, metrics};
+#[cfg(feature = "report")]
+pub use anfis_report::cluster_plot;
 pub use anfis_rules as rules;
 pub use anfis_rules::{RuleBase, ShapeKind};
 pub use anfis_table as table;
-pub use anfis_table::{Cells, Lags, Schema, Selection, Table, Target};
-pub use anfis_train::{Epoch, Examples, History, Measure, Method, Trainer};
+pub use anfis_table::{Cells, Lags, Note, Schema, Selection, Table, Target};
+pub use anfis_train::{Epoch, Examples, History, Measure, Memory, Method, Trained, Trainer};
+pub use comparison::{Comparison, Contender, Performance};
+#[cfg(feature = "read")]
+pub use data_file::{DataFile, Predictions};
 pub use dataset::Dataset;
-pub use estimator::{Classes, Classifier, Estimator, Numbers, Regressor};
+pub use estimator::{Classes, Classifier, Estimator, Numbers, Regressor, TakesClasses};
 pub use fit::{Chiu, Partition};
 pub use model::{Evaluation, ExportSettings, Model};
-pub use options::{Clustering, Options, Setting};
+pub use options::{Clustering, Job, Options, Setting, SettingInfo};
+#[cfg(feature = "report")]
+pub use report::Report;
 pub use validation::Fold;
+
+/// Files other than a whole model's, which [`Model`] saves, loads and exports itself.
+pub mod formats {
+    pub use anfis_disk as disk;
+    pub use anfis_formats::fis;
+    pub use anfis_formats::json::clusters;
+}
+
+/// How cells of text become numbers, dates, labels or missing cells.
+#[cfg(feature = "typing")]
+pub mod typing {
+    pub use anfis_typing::dates::DateOrder;
+    pub use anfis_typing::number::Decimal;
+    pub use anfis_typing::{FrameColumn, Typing};
+}

@@ -10,7 +10,8 @@ pub fn mackey_glass(length: usize) -> Vec<f64> {
     let slope = |x: f64, delayed: f64| 0.2 * delayed / (1.0 + delayed.powi(10)) - 0.1 * x;
     let mut fine = vec![1.2];
     for now in 0..length * STEPS_PER_UNIT {
-        let (x, delayed) = (fine[now], now.checked_sub(DELAY).map_or(0.0, |then| fine[then]));
+        let x = fine[now];
+        let delayed = now.checked_sub(DELAY).map_or(0.0, |then| fine[then]);
         let first = slope(x, delayed);
         let second = slope(x + 0.5 * STEP * first, delayed);
         let third = slope(x + 0.5 * STEP * second, delayed);

@@ -8,6 +8,7 @@ use crate::{Dataset, Estimator};
 
 /// How one fit did on the rows it did not see.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Fold {
     /// The metrics on those rows.
     pub metrics: Metrics,
@@ -23,7 +24,7 @@ impl Dataset<'_> {
     /// If there are fewer than 2 folds, or too few rows to fill them.
     pub fn folds(&self, folds: usize, seed: u64) -> Result<Vec<Split>> {
         match self.classes() {
-            _ if self.schema.horizon > 0 => Splitter::InTimeOrder.folds(self.rows(), folds, seed),
+            _ if self.schema.horizon() > 0 => Splitter::InTimeOrder.folds(self.rows(), folds, seed),
             Some(classes) => Splitter::Stratified(&classes).folds(self.rows(), folds, seed),
             None => Splitter::Shuffled.folds(self.rows(), folds, seed),
         }
@@ -41,10 +42,10 @@ impl<Task> Estimator<Task> {
         splits: &[Split],
         observer: &dyn Observer,
     ) -> Result<Vec<Fold>> {
-        let plan = &self.plan;
+        let plan = self.plan()?;
         parallel::map(splits, |split| {
-            let (model, test) =
-                (plan.fit(&data.select(&split.train)?, None, observer)?, data.select(&split.test)?);
+            let model = plan.fit(&data.select(&split.train)?, None, observer)?;
+            let test = data.select(&split.test)?;
             let metrics = Metrics::of(&test.examples, &model.predict(test.examples.inputs())?)?;
             Ok(Fold { metrics, rules: model.rule_count() })
         })

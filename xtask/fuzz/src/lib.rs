@@ -6,7 +6,7 @@ use anfis::formats::fis;
 /// Panics unless the model prints, predicts finite numbers, and reads back from what it writes.
 pub fn exercise(model: &Model) {
     let row = vec![0.5; model.schema().width()];
-    let mut outputs = vec![0.0; model.schema().target.outputs().len()];
+    let mut outputs = vec![0.0; model.schema().target().outputs().len()];
     model.predict_row(&row, &mut outputs).unwrap();
     outputs.extend(model.predict(std::slice::from_ref(&row)).unwrap().values());
     assert!(outputs.iter().all(|value| value.is_finite()), "{outputs:?}\n{model}");

@@ -8,7 +8,8 @@ use crate::data::Data;
 
 /// One color for each model: its training error solid, and its checking error dashed.
 pub fn write(data: &Data, name: &str, histories: &[(&str, &History)]) -> Result<()> {
-    let (palette, mut plots) = (Palette::wong(), Vec::<Plot>::new());
+    let palette = Palette::wong();
+    let mut plots = Vec::<Plot>::new();
     for (index, (model, history)) in histories.iter().enumerate() {
         let epochs = || history.epochs.iter().zip(1..);
         let line =

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anfis::Matrix;
 use anyhow::{Context, Result};
 
+use crate::cell::value;
 use crate::download;
 
 pub struct Data {
@@ -74,16 +75,6 @@ impl Data {
             text.split_whitespace().map(value).collect::<Result<Vec<_>>>().context(file.to_owned())?,
             columns,
         )?)
-    }
-}
-
-/// A number, or one of the bankruptcy data's codes: negative, average, positive; not bankrupt, bankrupt.
-pub fn value(cell: &str) -> Result<f64> {
-    match cell {
-        "N" | "NB" => Ok(0.0),
-        "A" => Ok(0.5),
-        "P" | "B" => Ok(1.0),
-        _ => cell.parse().with_context(|| format!("{cell:?} is not a number")),
     }
 }
 

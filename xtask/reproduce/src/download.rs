@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use crate::data::value;
+use crate::cell::value;
 use crate::experiments::columns;
 
 pub const UCI: &str = "https://archive.ics.uci.edu/static/public";
@@ -166,9 +166,10 @@ mod tests {
 
     /// Fetches from a loopback server that answers once, and returns the file or the error.
     fn fetched(status: &'static str, body: Vec<u8>) -> Result<String, String> {
-        let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
-        let (host, path) =
-            (format!("http://{}", listener.local_addr().unwrap()), folder.path().join("papers/tiny.csv"));
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let host = format!("http://{}", listener.local_addr().unwrap());
+        let path = folder.path().join("papers/tiny.csv");
         std::thread::spawn(move || {
             let (mut stream, _) = listener.accept().unwrap();
             let request: Vec<String> =

@@ -1,5 +1,6 @@
 //! Reruns the papers' experiments, and prints each published figure beside ours.
 
+mod cell;
 mod check;
 mod curves;
 mod data;

@@ -3,17 +3,16 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anfis::Matrix;
 use anfis::cluster::{Clusters, Validity};
 use anfis::rules::rounded;
+use anfis::{Points, cluster_plot};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::data::inputs::{InputArgs, Needs};
 use crate::output::{self, Csv};
-use crate::read::{ReadArgs, Reader};
-use crate::settings::{self, ClusterSettings};
+use crate::settings::{Cluster, Settings};
+use crate::tables::{InputArgs, ReadArgs};
 use crate::terminal::{self, Bar};
 
 /// About this many memberships are held at a time by each thread.
@@ -32,38 +31,26 @@ pub struct Args {
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
-    settings: ClusterSettings,
+    settings: Settings<Cluster>,
     #[command(flatten)]
     read: ReadArgs,
-}
-
-/// The complete rows of a file.
-struct Points {
-    names: Vec<String>,
-    rows: Matrix,
-    /// For each row of the file, its place among the complete ones.
-    places: Vec<Option<usize>>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.output.iter().chain(&args.plot).try_for_each(|path| output::check(path, &[&args.data]))?;
     ensure!(args.plot.is_none() || args.plot != args.output, "--plot and -o name the same file");
-    let options = args.settings.options();
-    let clustering = options.clustering()?;
-    settings::require_used(&options)?;
-    let points = load(args)?;
+    let clustering = args.settings.options.clustering()?;
+    let points = args.read.read(&args.data, |file| file.points(&args.inputs.inputs, &args.inputs.exclude))?;
     let clusters = clustering.fit(&points.rows, None, &Bar::new())?;
-    let (labels, centers) = (clusters.labels(&points.rows)?, clusters.centers());
+    let labels = clusters.labels(&points.rows)?;
+    let centers = clusters.centers();
     let mut sizes = vec![0_usize; centers.rows()];
     labels.iter().for_each(|&label| sizes[label] += 1);
     if let Some(path) = &args.output {
         output::write(Some(path), |out| write_memberships(out, &clusters, &points, &labels))?;
     }
     if let Some(path) = &args.plot {
-        output::write_text(
-            path,
-            &crate::report::clusters::svg(&points.names, &points.rows, &labels, centers),
-        )?;
+        output::write_text(path, &cluster_plot(&points.names, &points.rows, &labels, centers)?)?;
     }
 
     let (details, remark) = match &clusters {
@@ -78,7 +65,8 @@ pub fn run(args: &Args) -> Result<()> {
                 "xie_beni": validity.xie_beni,
                 "kernel_shares": fuzzy.kernel_shares(),
             });
-            let (fuzzifier, coefficient) = (rounded(fuzzy.fuzzifier(), 3), validity.partition_coefficient);
+            let fuzzifier = rounded(fuzzy.fuzzifier(), 3);
+            let coefficient = validity.partition_coefficient;
             (details, format!("c-means with fuzzifier {fuzzifier}; partition coefficient {coefficient:.3}"))
         }
         Clusters::Subtractive(peaks) => {
@@ -93,7 +81,13 @@ pub fn run(args: &Args) -> Result<()> {
     };
     terminal::result(
         || {
-            let mut all = json!({ "clusters": centers.rows(), "rows": labels.len(), "inputs": points.names, "centers": centers.to_rows(), "sizes": sizes });
+            let mut all = json!({
+                "clusters": centers.rows(),
+                "rows": labels.len(),
+                "inputs": points.names,
+                "centers": centers.to_rows(),
+                "sizes": sizes,
+            });
             details.as_object().into_iter().flatten().for_each(|(name, value)| all[name] = value.clone());
             all
         },
@@ -114,29 +108,6 @@ pub fn run(args: &Args) -> Result<()> {
     )
 }
 
-fn load(args: &Args) -> Result<Points> {
-    let (layout, reader) = Reader::open(&args.data, &args.read, &[])?;
-    let batch = reader.rest(&layout)?;
-    let survey = batch.survey()?;
-    batch.announce(&survey, survey.rows);
-    ensure!(survey.rows > 0, "{} has no rows of data", layout.file);
-    let inputs = args.inputs.read(&batch, &survey, &Needs::default())?;
-    drop(batch);
-    let columns: Vec<&[f64]> = inputs.iter().filter_map(|(_, cells)| cells.numbers()).collect();
-    let (mut values, mut places) = (Vec::with_capacity(survey.rows * columns.len()), Vec::new());
-    for row in 0..survey.rows {
-        let complete = columns.iter().all(|column| !column[row].is_nan());
-        places.push(complete.then_some(values.len() / columns.len()));
-        values.extend(columns.iter().filter(|_| complete).map(|column| column[row]));
-    }
-    let rows = Matrix::new(values, columns.len())?;
-    ensure!(rows.rows() > 0, "every row has a missing cell; leave the sparse columns out with --exclude");
-    if rows.rows() < survey.rows {
-        terminal::note(format!("Skipped {} row(s) with a missing cell.", survey.rows - rows.rows()));
-    }
-    Ok(Points { names: inputs.iter().map(|(place, _)| layout.names[*place].clone()).collect(), rows, places })
-}
-
 /// One row for each of the file's. A skipped one is left blank.
 fn write_memberships(
     out: &mut dyn Write,
@@ -144,7 +115,8 @@ fn write_memberships(
     points: &Points,
     labels: &[usize],
 ) -> Result<()> {
-    let (count, mut header) = (clusters.centers().rows(), Csv::new());
+    let count = clusters.centers().rows();
+    let mut header = Csv::new();
     header.text_row(
         ["cluster".to_owned()].into_iter().chain((1..=count).map(|it| format!("membership_{it}"))),
     )?;
@@ -152,7 +124,8 @@ fn write_memberships(
     let text = |places: &[Option<usize>]| {
         let memberships = clusters
             .memberships(&points.rows.select_rows(&places.iter().flatten().copied().collect::<Vec<_>>())?)?;
-        let (mut csv, mut memberships) = (Csv::new(), memberships.iter());
+        let mut memberships = memberships.iter();
+        let mut csv = Csv::new();
         for place in places {
             match place.and_then(|place| Some((labels[place], memberships.next()?))) {
                 Some((label, shares)) => csv

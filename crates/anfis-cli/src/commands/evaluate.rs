@@ -1,11 +1,10 @@
 //! `anfis evaluate`
 
+use anfis::Model;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::data::binding::{Applied, Loaded};
-use crate::data::training;
-use crate::report::scores;
+use crate::tables::Applied;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -15,10 +14,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Loaded { model, table, .. } = args.applied.load(true)?;
-    let evaluation = model.evaluate(&table)?;
-    training::note_skipped(&table, &evaluation.data);
-    let target = &evaluation.data.schema().target;
+    let model = Model::load(&args.applied.model)?;
+    let data = args.applied.read(|file, renames| file.dataset_for(&model, renames))?;
+    let evaluation = model.evaluate_dataset(data)?;
+    let target = evaluation.data.schema().target();
     terminal::result(
         || {
             json!({
@@ -30,7 +29,7 @@ pub fn run(args: &Args) -> Result<()> {
             })
         },
         || {
-            let tables = [Some(scores::metrics(&evaluation)), scores::confusion(&evaluation)];
+            let tables = [Some(evaluation.score_table()), evaluation.confusion_table()];
             tables
                 .into_iter()
                 .flatten()

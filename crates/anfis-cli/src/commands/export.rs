@@ -25,12 +25,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     output::check(&args.output, &[&args.model])?;
-    let (model, settings) =
-        (Model::load(&args.model)?, ExportSettings { prefix: args.name.clone(), float: args.float });
+    let model = Model::load(&args.model)?;
+    let settings = ExportSettings { prefix: args.name.clone(), float: args.float };
     let notes = terminal::while_writing(|| Ok(model.export(&args.output, &settings)?))?;
     notes.iter().for_each(|note| terminal::note(format!("Note: {note}.")));
-    let (inputs, outputs, file) =
-        (model.schema().input_names(), model.schema().target.outputs(), args.output.display());
+    let inputs = model.schema().input_names();
+    let outputs = model.schema().target().outputs();
+    let file = args.output.display();
     terminal::result(
         || json!({ "file": file.to_string(), "inputs": inputs, "outputs": outputs, "notes": notes }),
         || format!("Wrote {file}.\nInputs: {}\nOutputs: {}", inputs.join(", "), outputs.join(", ")),

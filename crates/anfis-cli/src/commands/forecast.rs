@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use anfis::Model;
 use anyhow::Result;
 use serde_json::{Map, json};
 
-use crate::data::binding::{Applied, Loaded};
 use crate::output::{self, Csv};
+use crate::tables::Applied;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -23,10 +24,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.output.iter().try_for_each(|path| output::check(path, &args.applied.files()))?;
-    let Loaded { model, table, .. } = args.applied.load(false)?;
-    let (forecast, schema) = (model.forecast(&table, args.steps)?, model.schema());
-    let targets = schema.target.columns();
-    if args.steps > schema.horizon && schema.columns().len() > targets.len() {
+    let model = Model::load(&args.applied.model)?;
+    let series = args.applied.read(|file, renames| file.table_for(&model, renames))?;
+    let forecast = model.forecast(&series.table, args.steps)?;
+    let schema = model.schema();
+    let targets = schema.target().columns();
+    if args.steps > schema.horizon() && schema.columns().len() > targets.len() {
         terminal::note(
             "Other inputs keep their last value, unless the file has later rows with just the target empty.",
         );

@@ -9,12 +9,12 @@ mod export;
 mod fit;
 mod forecast;
 mod predict;
+mod report;
 mod rules;
 
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -55,7 +55,7 @@ pub enum Command {
     Compare(compare::Args),
     /// Write one HTML page with a model's rules and charts
     #[command(after_help = "Example:\n  anfis report cars.json cars.csv -o cars.html")]
-    Report(crate::report::Args),
+    Report(report::Args),
     /// Write a model as .fis, .c, .onnx or .json
     #[command(after_help = "Examples:
   anfis export cars.json -o cars.fis
@@ -72,7 +72,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<()> {
+    /// `program` describes the whole command line, for completions.
+    pub fn run(self, program: fn() -> clap::Command) -> Result<()> {
         match self {
             Self::Demo(args) => demo::run(&args),
             Self::Fit(args) => fit::run(&args),
@@ -83,11 +84,11 @@ impl Command {
             Self::Forecast(args) => forecast::run(&args),
             Self::Cluster(args) => cluster::run(&args),
             Self::Compare(args) => compare::run(&args),
-            Self::Report(args) => crate::report::run(&args),
+            Self::Report(args) => report::run(&args),
             Self::Export(args) => export::run(&args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Cli::command(), "anfis", &mut script);
+                clap_complete::generate(shell, &mut program(), "anfis", &mut script);
                 Ok(std::io::stdout().write_all(&script)?)
             }
         }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anfis::Model;
+use anfis::rules::percent;
+use anfis::{Model, RuleWords};
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use crate::report::scores::percent;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -17,25 +17,24 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let model = Model::load(&args.model)?;
-    let coverage = |rule: usize| model.record().summaries.get(rule).map(|summary| summary.coverage);
+    let rules = model.rules_in_words();
     let importance = model.importance();
-    let as_json = |rule: usize| json!({ "text": model.rule_text(rule), "details": model.rule_details(rule), "coverage": coverage(rule) });
-    let as_text = |rule: usize| {
+    let as_json = |it: &RuleWords| json!({ "text": it.text, "details": it.details, "coverage": it.coverage });
+    let as_text = |(rule, number): (&RuleWords, usize)| {
         let covered =
-            coverage(rule).map(|share| format!("  [{} of rows]", percent(share))).unwrap_or_default();
-        let details: String = model.rule_details(rule).iter().map(|line| format!("   {line}\n")).collect();
-        format!("{}. {}{covered}\n{details}", rule + 1, model.rule_text(rule))
+            rule.coverage.map(|share| format!("  [{} of rows]", percent(share))).unwrap_or_default();
+        let details: String = rule.details.iter().map(|line| format!("   {line}\n")).collect();
+        format!("{number}. {}{covered}\n{details}", rule.text)
     };
-    let rules = || 0..model.rule_count();
     terminal::result(
         || {
             let importance: Map<_, _> =
                 importance.iter().map(|(name, share)| (name.clone(), Value::from(*share))).collect();
-            json!({ "rules": rules().map(as_json).collect::<Vec<_>>(), "importance": importance })
+            json!({ "rules": rules.iter().map(as_json).collect::<Vec<_>>(), "importance": importance })
         },
         || {
             let rows = importance.iter().take(20).map(|(name, share)| vec![name.clone(), percent(*share)]);
-            match rules().map(as_text).collect::<String>() {
+            match rules.iter().zip(1..).map(as_text).collect::<String>() {
                 text if text.is_empty() => "There are no rules.".to_owned(),
                 text if importance.len() < 2 => text,
                 text => format!("{text}\n{}", terminal::table(&["input", "importance"], rows)),

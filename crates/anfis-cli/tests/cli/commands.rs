@@ -65,7 +65,8 @@ fn several_targets_and_classes_have_their_columns() {
 
 #[test]
 fn a_series_that_runs_newest_first_is_put_in_order() {
-    let (desk, wave) = (Desk::new(), |day: usize| (0.3 * day as f64).sin());
+    let desk = Desk::new();
+    let wave = |day: usize| (0.3 * day as f64).sin();
     let lines =
         (0..140).rev().map(|day| format!("{:02}/{:02}/2021,{}\n", day % 28 + 1, day / 28 + 1, wave(day)));
     desk.write("wave.csv", "Date,level\n".to_owned() + &lines.collect::<String>());

@@ -111,7 +111,8 @@ fn every_way_of_saving_a_table_gives_the_same_results() {
 
 #[test]
 fn columns_are_found_by_name_or_else_by_position() {
-    let (desk, clean) = (Desk::new(), shop(120));
+    let desk = Desk::new();
+    let clean = shop(120);
     desk.run("fit shop.csv -o model.json");
     let expected = desk.run("predict model.json shop.csv");
     let layouts = [
@@ -254,7 +255,8 @@ fn a_series_keeps_its_gaps_and_its_months() {
 fn a_file_of_many_blocks_streams_in_order() {
     let desk = Desk::new();
     desk.run("fit shop.csv --rules 1 -o model.json");
-    let (small, padding) = (desk.run("predict model.json shop.csv"), "a \"\"quoted\"\",\nline ".repeat(20));
+    let small = desk.run("predict model.json shop.csv");
+    let padding = "a \"\"quoted\"\",\nline ".repeat(20);
     let body = edited(&shop(120), "", |_, cells| format!("{},\"{padding}\"", cells.join(",")));
     let long = format!("size,age,color,price,remark\n{}", body.repeat(250));
     desk.write("long.csv", &long);

@@ -88,8 +88,8 @@ fn ctrl_c_while_writing_leaves_the_old_file_and_no_other() {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let (mut input, rows) =
-        (child.stdin.take().unwrap(), edited(&shop(120), "", |_, cells| cells.join(",")).repeat(1000));
+    let mut input = child.stdin.take().unwrap();
+    let rows = edited(&shop(120), "", |_, cells| cells.join(",")).repeat(1000);
     // A pipe holds little, so once this much is taken, the output has been opened.
     input.write_all(rows.as_bytes()).unwrap();
     assert!(

@@ -1,4 +1,4 @@
-//! Vector `exp` and `ln`, by range reduction and a series.
+//! [`Real`] for lanes, with `exp` and `ln` by range reduction and a series.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
@@ -8,8 +8,8 @@ use super::Real;
 use super::lanes::{Column, Lanes, each};
 
 /// The range in which `eˣ` is a normal number.
-pub(super) const MIN_EXPONENT: f64 = -708.0;
-pub(super) const MAX_EXPONENT: f64 = 709.0;
+const MIN_EXPONENT: f64 = -708.0;
+const MAX_EXPONENT: f64 = 709.0;
 
 const MANTISSA_BITS: u32 = 52;
 const EXPONENT_BIAS: u64 = 1023;
@@ -40,6 +40,46 @@ const LN_SERIES: [f64; 10] = {
     }
     terms
 };
+
+/// Forwards to the method of the same name on each register.
+macro_rules! per_register {
+    ($($method:ident($($other:ident)?)),*) => {$(
+        #[inline(always)]
+        fn $method(self $(, $other: Self)?) -> Self {
+            Self(each!(part => self.0[part].$method($($other.0[part])?)))
+        }
+    )*};
+}
+
+impl<S: Simd> Real for Lanes<S> {
+    per_register!(min(other), max(other), abs(), sqrt());
+
+    #[inline(always)]
+    fn constant(self, value: f64) -> Self {
+        Self::splat(self.0[0].simd, value)
+    }
+
+    #[inline(always)]
+    fn times_plus(self, factor: Self, term: Self) -> Self {
+        Self(each!(part => self.0[part].mul_add(factor.0[part], term.0[part])))
+    }
+
+    #[inline(always)]
+    fn exp(self) -> Self {
+        let exact = self.at_most(MAX_EXPONENT).exp_floored(MIN_EXPONENT);
+        self.if_below(self.constant(MIN_EXPONENT), self.constant(0.0), exact)
+    }
+
+    #[inline(always)]
+    fn ln(self) -> Self {
+        ln(self)
+    }
+
+    #[inline(always)]
+    fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
+        Self(each!(part => self.0[part].simd_lt(bound.0[part]).select(then.0[part], otherwise.0[part])))
+    }
+}
 
 #[inline(always)]
 fn polynomial<S: Simd, const N: usize>(x: Lanes<S>, coefficients: &[f64; N]) -> Lanes<S> {
@@ -119,7 +159,7 @@ pub fn softmax<S: Simd>(simd: S, logs: &mut [Column]) -> (Lanes<S>, Lanes<S>) {
 
 /// Writes x as `2ᵏ m` with m in [√½, √2), so that `ln m = 2 artanh((m − 1)/(m + 1))` converges fast.
 #[inline(always)]
-pub(super) fn ln<S: Simd>(x: Lanes<S>) -> Lanes<S> {
+fn ln<S: Simd>(x: Lanes<S>) -> Lanes<S> {
     let x = x.at_least(f64::MIN_POSITIVE);
     let parts = each!(part => split_exponent(x.0[part]));
     let (k, m) = (Lanes(each!(part => parts[part].0)), Lanes(each!(part => parts[part].1)));

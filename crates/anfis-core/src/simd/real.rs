@@ -2,11 +2,6 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
-use fearless_simd::{Simd, prelude::*};
-
-use super::lanes::{Lanes, each};
-use super::math;
-
 /// A number, or one number per lane.
 pub trait Real:
     Copy
@@ -73,7 +68,8 @@ pub trait Real:
     /// A whole power, by repeated squaring.
     #[inline(always)]
     fn power(self, mut exponent: u32) -> Self {
-        let (mut result, mut base) = (self.constant(1.0), self);
+        let mut result = self.constant(1.0);
+        let mut base = self;
         while exponent > 0 {
             if exponent & 1 == 1 {
                 result = result * base;
@@ -111,45 +107,5 @@ impl Real for f64 {
     #[inline(always)]
     fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
         if self < bound { then } else { otherwise }
-    }
-}
-
-/// Forwards to the method of the same name on each register.
-macro_rules! per_register {
-    ($($method:ident($($other:ident)?)),*) => {$(
-        #[inline(always)]
-        fn $method(self $(, $other: Self)?) -> Self {
-            Self(each!(part => self.0[part].$method($($other.0[part])?)))
-        }
-    )*};
-}
-
-impl<S: Simd> Real for Lanes<S> {
-    per_register!(min(other), max(other), abs(), sqrt());
-
-    #[inline(always)]
-    fn constant(self, value: f64) -> Self {
-        Self::splat(self.0[0].simd, value)
-    }
-
-    #[inline(always)]
-    fn times_plus(self, factor: Self, term: Self) -> Self {
-        Self(each!(part => self.0[part].mul_add(factor.0[part], term.0[part])))
-    }
-
-    #[inline(always)]
-    fn exp(self) -> Self {
-        let exact = self.at_most(math::MAX_EXPONENT).exp_floored(math::MIN_EXPONENT);
-        self.if_below(self.constant(math::MIN_EXPONENT), self.constant(0.0), exact)
-    }
-
-    #[inline(always)]
-    fn ln(self) -> Self {
-        math::ln(self)
-    }
-
-    #[inline(always)]
-    fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
-        Self(each!(part => self.0[part].simd_lt(bound.0[part]).select(then.0[part], otherwise.0[part])))
     }
 }

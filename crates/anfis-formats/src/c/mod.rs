@@ -28,10 +28,11 @@ impl Default for Settings {
 /// # Errors
 /// If the prefix is not a C identifier, or a number does not fit a `float` that was asked for.
 pub fn write(model: &Inference, rules: &[String], settings: &Settings) -> Result<String> {
-    let (base, prefix) = (model.rules(), &settings.prefix);
+    let base = model.rules();
+    let prefix = &settings.prefix;
     let identifier = prefix.starts_with(|first: char| first.is_ascii_alphabetic())
         && prefix.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    check::setting("name", prefix, identifier, "a letter followed by letters, digits and underscores")?;
+    check::setting("prefix", prefix, identifier, "a letter followed by letters, digits and underscores")?;
     let real = if settings.float { "float" } else { "double" };
 
     let mut text = "/* A fuzzy rule base, written by anfis.\n *\n * Inputs:\n".to_owned();
@@ -55,7 +56,8 @@ pub fn write(model: &Inference, rules: &[String], settings: &Settings) -> Result
         text += &format!(" *   {number}. {}\n", comment(rule));
     }
     text += &format!(
-        " */\n#include <math.h>\n\nvoid {prefix}_predict(const {real} *inputs, {real} *outputs);\n\ntypedef {real} real;\n"
+        " */\n#include <math.h>\n\nvoid {prefix}_predict(const {real} *inputs, {real} *outputs);\n\n\
+         typedef {real} real;\n"
     );
     let kinds: Vec<ShapeKind> = ShapeKind::all()
         .filter(|&kind| {
@@ -81,7 +83,8 @@ fn engine(kinds: &[ShapeKind], settings: &Settings) -> String {
 }
 
 fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -> Result<String> {
-    let (premises, logic) = (Network::for_training(base, false).premises, base.logic());
+    let premises = Network::for_training(base, false).premises;
+    let logic = base.logic();
     let slopes = if base.is_first_order() { base.inputs().len() } else { 0 };
     let list = |values: &[f64]| {
         Ok(values.iter().map(|&value| literal(value, float)).collect::<Result<Vec<_>>>()?.join(", "))
@@ -164,7 +167,8 @@ fn literal(value: f64, float: bool) -> Result<String> {
 fn comment(text: &str) -> String {
     let hidden = |letter: char| {
         letter.is_control()
-            || matches!(letter, '\\' | '\u{200e}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(letter, '\\' | '\u{200e}'..='\u{200f}')
+            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     text.replace(hidden, " ").replace("*/", "* /").replace("/*", "/ *").replace("??", "? ? ")
 }

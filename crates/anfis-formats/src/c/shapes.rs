@@ -8,11 +8,13 @@ pub(super) const HELPERS: [(&str, &str); 5] = [
     ("log_sigmoid", "static real log_sigmoid(real u) { return fmin(u, 0) - log1p(exp(-fabs(u))); }"),
     (
         "rise",
-        "static real rise(real x, real foot, real top) { return x >= top ? 1 : x <= foot ? 0 : (x - foot) / (top - foot); }",
+        "static real rise(real x, real foot, real top) \
+         { return x >= top ? 1 : x <= foot ? 0 : (x - foot) / (top - foot); }",
     ),
     (
         "fall",
-        "static real fall(real x, real top, real foot) { return x <= top ? 1 : x >= foot ? 0 : (foot - x) / (foot - top); }",
+        "static real fall(real x, real top, real foot) \
+         { return x <= top ? 1 : x >= foot ? 0 : (foot - x) / (foot - top); }",
     ),
     ("ease", "static real ease(real h) { return 2 * h < 1 ? 2 * h * h : 1 - 2 * (1 - h) * (1 - h); }"),
 ];

@@ -6,9 +6,9 @@ use anfis_rules::{
     ShapeKind, Term,
 };
 
-use super::ALWAYS_WIDTH;
 use super::sections::{self, Line, Section};
-use crate::rules_file::{ANDS, COMBINES, ORS, named};
+use super::write::ALWAYS_WIDTH;
+use crate::names::{ANDS, COMBINES, ORS, named};
 
 /// Reads a type-1 Sugeno system.
 ///

@@ -5,15 +5,18 @@ use std::collections::HashSet;
 use anfis_core::{Result, error};
 use anfis_rules::{Combine, Condition, Connective, Consequent, Fallback, FuzzySet, RuleBase, Shape};
 
-use super::ALWAYS_WIDTH;
-use crate::rules_file::{ANDS, COMBINES, ORS, name_of};
+use crate::names::{ANDS, COMBINES, ORS, name_of};
 
+/// MATLAB wants a condition in every rule, so a rule without any gets a Gaussian this wide. Its
+/// degree is exactly 1 for every input that is accepted.
+pub(super) const ALWAYS_WIDTH: f64 = 1e150;
 /// Words that engines which parse rules as text would take for grammar.
 const RESERVED: [&str; 12] =
     ["if", "is", "then", "and", "or", "with", "not", "any", "very", "somewhat", "seldom", "extremely"];
 
 /// A `.fis` file, and what its user should know.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Written {
     /// The file.
     pub text: String,
@@ -30,15 +33,17 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
     if logic.combine == Combine::Strongest {
         return Err(error!(
             Unsupported,
-            "a .fis file cannot hold Chiu's classifier, in which the strongest rule wins; export it as .c or .onnx"
+            "a .fis file cannot hold Chiu's classifier, in which the strongest rule wins; export it \
+             as .c or .onnx"
         ));
     }
-    let (always, mut notes) = (Shape::gaussian(ALWAYS_WIDTH, 0.0), Vec::new());
+    let always = Shape::gaussian(ALWAYS_WIDTH, 0.0);
+    let mut notes = Vec::new();
     let covered = rules.iter().any(|rule| rule.conditions.is_empty() && rule.weight > 0.0);
     if !covered && logic.fallback == Fallback::NearestRule && logic.combine == Combine::WeightedAverage {
         notes.push(
-            "a .fis file cannot say what to do where no rule fires, or every strength underflows: there this model \
-             answers with its nearest rule, and MATLAB with the middle of the output's range"
+            "a .fis file cannot say what to do where no rule fires, or every strength underflows: there \
+             this model answers with its nearest rule, and MATLAB with the middle of the output's range"
                 .to_owned(),
         );
     }

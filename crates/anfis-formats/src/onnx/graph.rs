@@ -27,7 +27,8 @@ impl Builder {
     }
 
     fn constant(&self, dims: &[usize], tensor: Tensor) -> Value<'_> {
-        let (value, dims) = (self.next(), dims.iter().map(|&size| size as i64).collect());
+        let value = self.next();
+        let dims = dims.iter().map(|&size| size as i64).collect();
         self.0.borrow_mut().initializer.push(Tensor { name: value.name(), dims, ..tensor });
         value
     }

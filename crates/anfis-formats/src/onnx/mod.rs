@@ -26,7 +26,8 @@ const OPSET: i64 = 18;
 /// # Errors
 /// If no rule concludes on some output.
 pub fn write(model: &Inference) -> Result<Vec<u8>> {
-    let (base, builder) = (model.rules(), Builder::default());
+    let base = model.rules();
+    let builder = Builder::default();
     let network = Network::for_training(base, base.is_first_order());
     let mut groups: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
     for (at, output) in base.outputs().iter().enumerate() {
@@ -98,7 +99,9 @@ fn per_rule<'a>(
     table: Value<'a>,
     join: impl Fn(Operator, Value<'a>) -> Value<'a>,
 ) -> Value<'a> {
-    let (mut parts, mut places, spare) = (Vec::new(), Vec::new(), premises.sets().len());
+    let mut parts = Vec::new();
+    let mut places = Vec::new();
+    let spare = premises.sets().len();
     for operator in [Operator::Product, Operator::Minimum, Operator::Probabilistic, Operator::Maximum] {
         let members = || premises.rules().iter().enumerate().filter(|(_, rule)| rule.operator == operator);
         let Some(longest) = members().map(|(_, rule)| rule.links.len().max(1)).max() else { continue };
@@ -148,7 +151,7 @@ fn shares<'a>(
     rules: &[usize],
     logs: Value<'a>,
 ) -> (Value<'a>, Option<Value<'a>>) {
-    if !premises.normalizes() {
+    if base.logic().combine == Combine::WeightedSum {
         return (logs.apply("Exp"), None);
     }
     let highest = logs.reduce("ReduceMax", 1);
@@ -174,8 +177,8 @@ fn squared_distances<'a>(graph: &'a Builder, premises: &Premises) -> Value<'a> {
     let sets = premises.sets();
     let inputs: Vec<usize> = sets.iter().map(|set| set.input).collect();
     let x = graph.input().columns(&[sets.len()], &inputs);
-    let (lows, highs) =
-        (sets.iter().map(|set| set.shape.support().0), sets.iter().map(|set| set.shape.support().1));
+    let lows = sets.iter().map(|set| set.shape.support().0);
+    let highs = sets.iter().map(|set| set.shape.support().1);
     let spans = graph.row(inputs.iter().map(|&input| premises.spans()[input]));
     let gaps = (graph.row(lows) - x).with("Max", x - graph.row(highs)).at_least(0.0) / spans;
     let spare = graph.input().columns(&[1], &[0]) * 0.0;
@@ -187,7 +190,8 @@ fn squared_distances<'a>(graph: &'a Builder, premises: &Premises) -> Value<'a> {
 
 /// What each of some rules proposes for one output.
 fn proposals<'a>(graph: &'a Builder, network: &Network, rules: &[usize], output: usize) -> Value<'a> {
-    let (consequents, slopes) = (&network.consequents, network.consequents.slopes);
+    let consequents = &network.consequents;
+    let slopes = network.consequents.slopes;
     let term = |at: usize| rules.iter().map(move |&rule| consequents.of(output, rule)[at]);
     if slopes == 0 {
         return graph.row(term(0));

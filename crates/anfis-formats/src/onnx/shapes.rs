@@ -10,7 +10,8 @@ pub(super) const NEVER: f64 = -1e290;
 
 /// A matrix with a column for each set, and one of zeros after them.
 pub(super) fn log_degrees<'a>(graph: &'a Builder, sets: &[PlacedSet]) -> Value<'a> {
-    let (mut parts, mut places) = (vec![graph.input().columns(&[1], &[0]) * 0.0], vec![sets.len()]);
+    let mut parts = vec![graph.input().columns(&[1], &[0]) * 0.0];
+    let mut places = vec![sets.len()];
     for kind in ShapeKind::all() {
         let members: Vec<usize> = (0..sets.len()).filter(|&set| sets[set].shape.kind() == kind).collect();
         if !members.is_empty() {
@@ -34,9 +35,11 @@ fn log_degree<'a>(kind: ShapeKind, x: Value<'a>, p: impl Fn(usize) -> Value<'a>)
     let ramp = |past_top: Value<'a>, at: usize| {
         (past_top.at_least(0.0) / (p(at + 1) - p(at)).at_least(1e-200)).complement().at_least(0.0)
     };
-    let (rise, fall) = (|at: usize| ramp(p(at + 1) - x, at), |at: usize| ramp(x - p(at), at));
+    let rise = |at: usize| ramp(p(at + 1) - x, at);
+    let fall = |at: usize| ramp(x - p(at), at);
     let ease = |height: Value<'a>| {
-        let (lower, upper) = (height.at_most(0.5), height.complement().at_most(0.5));
+        let lower = height.at_most(0.5);
+        let upper = height.complement().at_most(0.5);
         lower * lower * 2.0 + (upper * upper * -2.0 + 0.5)
     };
     match kind {
@@ -66,7 +69,8 @@ fn log_degree<'a>(kind: ShapeKind, x: Value<'a>, p: impl Fn(usize) -> Value<'a>)
 
 /// `ln(1 − eˣ)` for x ≤ 0. ONNX has no `expm1`, so a short series takes over near 0.
 pub(super) fn log_complement(x: Value<'_>) -> Value<'_> {
-    let (near, small) = (x.test("Greater", x.scalar(-1e-5)), x.at_least(-1e-5));
+    let near = x.test("Greater", x.scalar(-1e-5));
+    let small = x.at_least(-1e-5);
     let complement = near * -small * (small * 0.5 + 1.0) + near.complement() * x.apply("Exp").complement();
     complement.at_least(0.0).apply("Log").at_least(NEVER)
 }

@@ -8,14 +8,31 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from . import _data, _native
+from . import _data, _native, _parameters
 from ._data import Doubles, Examples, Inputs, Path
-from ._results import Contribution, Explanation, HeldOut, History, Rules
+from ._results import Contribution, Explanation, HeldOut, History, Report, Rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Self = TypeVar("Self", bound="Predictor")
+
+ATTRIBUTES = """
+    Attributes
+    ----------
+    rules_ : Rules
+        The rules in words.
+    n_rules_ : int
+        Their number.
+    n_iter_ : int
+        The rounds of training that ran.
+    history_ : History or None
+        The errors during training.
+    held_out_ : HeldOut or None
+        The scores on held-out rows.
+    feature_importances_ : ndarray of shape (n_features,)
+        Each input's share in how predictions vary.
+"""
 
 
 class Predictor(BaseEstimator):
@@ -66,7 +83,9 @@ class Predictor(BaseEstimator):
         if validation_data is not None:
             validation = new._examples(new._inputs(validation_data[0]), validation_data[1], None)
         weights, start = new._class_weights(), new._start()
-        new._adopt(_native.Model.fit(examples, validation, settings, weights, start, self.n_jobs))
+        model, notes = _native.Model.fit(examples, validation, settings, weights, start, self.n_jobs)
+        _parameters.warn(notes)
+        new._adopt(model)
         self.__dict__ = new.__dict__
         return self
 
@@ -74,7 +93,7 @@ class Predictor(BaseEstimator):
         own = ("class_weight", "init", "n_jobs")
         parameters = {name: value for name, value in self.get_params(deep=False).items() if name not in own}
         balanced = True if getattr(self, "class_weight", None) == "balanced" else None
-        return _data.settings({**parameters, "model": self._kind, "balanced": balanced})
+        return _parameters.as_text({**parameters, "model": self._kind, "balanced": balanced})
 
     def _class_weights(self) -> list[tuple[str, float]]:
         return []
@@ -85,12 +104,12 @@ class Predictor(BaseEstimator):
     def _learn_targets(self, y: Any, classes: Any) -> None:
         raise NotImplementedError
 
-    def _targets(self, y: Any) -> tuple[Doubles, list[str] | None]:
-        """A matrix of targets, and the labels if they are classes."""
+    def _targets(self, y: Any, new_classes: bool) -> tuple[Doubles, list[str] | None]:
+        """A matrix of targets, and the labels if they are classes. Any new classes follow the known ones."""
         raise NotImplementedError
 
-    def _examples(self, inputs: Inputs, y: Any, sample_weight: Any) -> Examples:
-        targets, labels = self._targets(y)
+    def _examples(self, inputs: Inputs, y: Any, sample_weight: Any, new_classes: bool = False) -> Examples:
+        targets, labels = self._targets(y, new_classes)
         count = targets.shape[1]
         names: list[Any] = _data.column_names(y) or [getattr(y, "name", None)]
         if len(names) != count or not all(
@@ -111,7 +130,8 @@ class Predictor(BaseEstimator):
             self._columns = dict.fromkeys(names, False)
             return _data.doubles(X)
         columns = [(name, _data.column(name, X.iloc[:, place])) for place, name in enumerate(names)]
-        self._columns = {name: isinstance(cells, tuple) for name, cells in columns}
+        # The library has yet to type the text; `_adopt` learns what it decided.
+        self._columns = {name: isinstance(cells, _data.Labels) for name, cells in columns}
         return columns
 
     def _inputs(self, X: Any) -> Inputs:
@@ -131,12 +151,12 @@ class Predictor(BaseEstimator):
         if X.shape[1] != len(self._columns):
             _data.require_width(self, X.shape[1])
         kinds = enumerate(self._columns.items())
-        return [
-            (name, _data.column(name, X.iloc[:, place], categorical)) for place, (name, categorical) in kinds
-        ]
+        return [(name, _data.column(name, X.iloc[:, place], not is_text)) for place, (name, is_text) in kinds]
 
     def _adopt(self, model: _native.Model) -> None:
-        self._model, self._has_text = model, any(self._columns.values())
+        self._model = model
+        self._columns = {column: is_text for _, column, is_text in model.sources()}
+        self._has_text = any(self._columns.values())
         history, held_out = model.history(), model.held_out()
         self.n_rules_ = model.rule_count()
         self.history_ = history and History(history[0], np.array(history[1]), np.array(history[2]))
@@ -191,6 +211,27 @@ class Predictor(BaseEstimator):
             raise ValueError(f"`output` must be one of {names}, but is {output!r}")
         value, parts = model.explain(inputs)[names.index(str(output))]
         return Explanation(str(output), value, [Contribution(*part) for part in parts], self.rules_)
+
+    def report(self, X: Any, y: Any, path: Path | None = None) -> Report:
+        """Make one self-contained HTML page of the rules, the sets, and the scores on these rows.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (n_samples, n_features)
+            The inputs. Rows that the model has not seen give honest scores.
+        y : array-like of shape (n_samples,) or (n_samples, n_targets)
+            Their true values or classes.
+        path : str or PathLike, optional
+            A file to write the page to.
+
+        Returns
+        -------
+        Report
+            The page's text, which a notebook shows as the page.
+        """
+        model = self._fitted()
+        examples = self._examples(self._inputs(X), y, None, new_classes=True)
+        return Report(model.report(examples, path, self.n_jobs))
 
     def save(self, path: Path) -> None:
         """Write a model file, which `anfis_rs.load` and the command line read."""

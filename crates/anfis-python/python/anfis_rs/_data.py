@@ -1,9 +1,9 @@
-"""Arrays, frames and parameters in the forms that the native module takes."""
+"""Arrays and frames in the forms that the native module takes."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,23 +11,22 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array
 
+# What `pandas.api.types.infer_dtype` calls the columns that hold only numbers.
+_NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
+
+
+class Labels(NamedTuple):
+    """Each cell's place among the levels, or -1 if it is missing. Declared categories stay as written."""
+
+    codes: NDArray[np.intp]
+    levels: list[str]
+    declared: bool
+
+
 Doubles: TypeAlias = NDArray[np.float64]
-Column: TypeAlias = Doubles | tuple[NDArray[np.intp], list[str]]
+Column: TypeAlias = Doubles | Labels
 Inputs: TypeAlias = Doubles | list[tuple[str, Column]]
 Path: TypeAlias = str | os.PathLike[str]
-
-# The library's names for the parameters that scikit-learn's customs name otherwise.
-_SETTING_NAMES = {
-    "batch_size": "batch",
-    "m": "fuzzifier",
-    "max_iter": "max_iterations",
-    "n_clusters": "clusters",
-    "n_mfs": "mfs",
-    "n_neighbors": "neighbors",
-    "n_rules": "rules",
-    "random_state": "seed",
-    "tol": "tolerance",
-}
 
 
 class Examples(NamedTuple):
@@ -38,23 +37,6 @@ class Examples(NamedTuple):
     names: list[str]
     labels: list[str] | None
     weights: Doubles | None
-
-
-def settings(parameters: Mapping[str, Any]) -> dict[str, str]:
-    """The parameters that are set, as the library's named settings."""
-
-    def text(value: Any) -> str:
-        if isinstance(value, np.random.RandomState):
-            return str(value.randint(2**31))
-        if isinstance(value, np.random.Generator):
-            return str(value.integers(2**31))
-        if isinstance(value, bool | np.bool_):
-            return str(value).lower()
-        return ",".join(map(str, value)) if np.ndim(value) == 1 else str(value)
-
-    return {
-        _SETTING_NAMES.get(name, name): text(value) for name, value in parameters.items() if value is not None
-    }
 
 
 def is_frame(X: Any) -> bool:
@@ -83,35 +65,20 @@ def weights(sample_weight: Any, rows: int) -> Doubles | None:
     return values if values.ndim else np.full(rows, values)
 
 
-def column(name: str, cells: Any, categorical: bool | None = None) -> Column:
-    """A pandas series as numbers or categories; by its type, unless `categorical` says which."""
+def column(name: str, cells: Any, as_numbers: bool | None = None) -> Column:
+    """A pandas series as numbers, or as labels that the library types as it does a file's cells.
+
+    `as_numbers` says what a fitted model holds in this column.
+    """
     import pandas as pd
 
     kind = pd.api.types.infer_dtype(cells)
     if kind.startswith(("date", "time", "period", "complex")):
         raise ValueError(f'column "{name}" holds {kind} values; drop it, or make numbers or categories of it')
-    if categorical is None:
-        categorical = kind not in (
-            "floating",
-            "integer",
-            "mixed-integer-float",
-            "decimal",
-            "boolean",
-            "empty",
-        )
-        if categorical and kind != "categorical":
-            # One mistyped cell must not turn a column of numbers into categories.
-            numeric = pd.to_numeric(cells, errors="coerce").notna().sum()
-            categorical = 2 * numeric <= cells.notna().sum() or cells.nunique() <= 12
-    if categorical:
-        codes, levels = pd.factorize(cells)
-        return codes.astype(np.intp), [str(level) for level in levels]
-    numbers = pd.to_numeric(cells.astype(object) if kind == "categorical" else cells, errors="coerce")
-    if (wrong := (numbers.isna() & cells.notna()).to_numpy()).any():
-        raise ValueError(
-            f'row {wrong.argmax() + 1}, column "{name}": {cells.iloc[wrong.argmax()]!r} is not a number'
-        )
-    return np.array(numbers.to_numpy(dtype=np.float64, na_value=np.nan))
+    if (kind in _NUMERIC_KINDS and as_numbers is not False) or (kind == "boolean" and as_numbers):
+        return np.array(pd.to_numeric(cells).to_numpy(dtype=np.float64, na_value=np.nan))
+    codes, levels = pd.factorize(cells)
+    return Labels(codes.astype(np.intp), [str(level) for level in levels], kind in ("categorical", "boolean"))
 
 
 def select(frame: Any, names: Sequence[str]) -> Any:

@@ -46,7 +46,6 @@ def load(path: Path) -> Any:
         estimator = _REGRESSORS[model.kind()]()
         estimator._is_flat = len(model.targets()) == 1
     names = [label for label, _, _ in model.sources()]
-    estimator._columns = {column: categorical for _, column, categorical in model.sources()}
     estimator.n_features_in_ = len(names)
     if names != [f"x{number}" for number in range(1, len(names) + 1)]:
         estimator.feature_names_in_ = np.array(names, dtype=object)

@@ -45,6 +45,18 @@ class Rules(tuple[str, ...]):
         return f"<table>{header}{''.join(map(row, range(len(self))))}</table>"
 
 
+class Report(str):
+    """The text of an HTML page on a model. A notebook shows the page."""
+
+    def __repr__(self) -> str:
+        return f"<Report of {len(self):,} characters>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and script apart from the notebook's.
+        style = "width: 100%; height: 40em; border: 0"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(self)}"></iframe>'
+
+
 class Contribution(NamedTuple):
     """One rule's part in a prediction: `amount` is its `share` times the `value` that it says."""
 

@@ -22,7 +22,7 @@ class Regressor(MultiOutputMixin, RegressorMixin, Predictor):
     def _learn_targets(self, y: Any, classes: Any) -> None:
         self._is_flat = np.asarray(y).ndim == 1
 
-    def _targets(self, y: Any) -> tuple[Doubles, None]:
+    def _targets(self, y: Any, new_classes: bool) -> tuple[Doubles, None]:
         y = np.asarray(y)
         targets = _data.doubles(y[:, None] if y.ndim == 1 else y)
         if not (finite := np.isfinite(targets).all(axis=1)).all():
@@ -92,13 +92,18 @@ class Classifier(ClassifierMixin, Predictor):
         except TypeError:
             raise ValueError("y mixes text with numbers or missing labels") from None
 
-    def _targets(self, y: Any) -> tuple[Doubles, list[str]]:
-        y = column_or_1d(y)
-        if not (known := np.isin(y, self.classes_)).all():
-            raise ValueError(f"the class {y[known.argmin()]} is not one of {self.classes_.tolist()}")
-        order = np.argsort(self.classes_)
-        places = order[np.searchsorted(self.classes_, y, sorter=order)]
-        return places.astype(np.float64)[:, None], [str(label) for label in self.classes_]
+    def _targets(self, y: Any, new_classes: bool) -> tuple[Doubles, list[str]]:
+        y, classes = column_or_1d(y), self.classes_
+        if not (known := np.isin(y, classes)).all():
+            if not new_classes or not known.any():
+                raise ValueError(f"the class {y[known.argmin()]} is not one of {classes.tolist()}")
+            check_classification_targets(y)
+            classes = np.concatenate([classes, np.unique(y[~known])])
+        order = np.argsort(classes)
+        places = order[np.searchsorted(classes, y, sorter=order)]
+        # The known classes keep their text, whatever type the new ones have.
+        labels = [str(label) for label in (*self.classes_, *classes[len(self.classes_) :])]
+        return places.astype(np.float64)[:, None], labels
 
     def _class_weights(self) -> list[tuple[str, float]]:
         if self.class_weight is None or self.class_weight == "balanced":

@@ -1,37 +1,56 @@
 //! The negative log likelihood: Huber's with a running noise variance, or cross-entropy.
 
-use anfis_core::simd::{Column, Lanes, Real, TILE, softmax};
-use anfis_core::vectorized;
+use anfis_core::simd::{Column, Real, TILE};
+use anfis_core::{Scaling, vectorized};
+use faer::Mat;
 
-use super::batch::Batch;
-use super::frame::Frame;
-use super::posterior::Posterior;
+use super::forward::{read, softmax_of_tile, write};
+use super::recipe::{
+    FARTHEST_LOG_ODDS, LEAST_CURVATURE, LEAST_NOISE, MOST_JITTERED_NOISE, NOISE_SHARE, OPTIMISM, OUTLIER,
+};
 use crate::{Examples, Measure};
 
-/// A residual of more than this many noise deviations pulls no harder.
-const OUTLIER: f64 = 3.0;
-const NOISE_RATE: f64 = 0.03;
-/// Fitted parameters make the residuals smaller than the noise, by about their number per row.
-const OPTIMISM: f64 = 1.5;
-
+#[derive(Clone)]
 pub(super) enum Loss {
     Numbers {
+        /// From the user's units to those of the outputs.
+        scaling: Scaling,
+        /// σ² of each output.
         variances: Vec<f64>,
+        /// The factor by which the true noise variance is taken to exceed that of the residuals.
         inflation: f64,
     },
     /// One output, the log odds of the second class.
     TwoClasses,
     Classes {
-        scores: Vec<Column>,
+        /// Scratch for the softmax, a column per class.
+        tile: Vec<Column>,
     },
 }
 
+/// The rows of one batch.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    pub examples: &'a Examples<'a>,
+    /// The weight of every example, with a mean of 1.
+    pub weights: Option<&'a [f64]>,
+    pub rows: &'a [usize],
+}
+
+impl Batch<'_> {
+    fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+}
+
 impl Loss {
-    pub fn new(examples: &Examples) -> Self {
+    pub fn new(examples: &Examples, scaling: &Scaling) -> Self {
         match (examples.has_classes(), examples.targets().columns()) {
-            (false, outputs) => Self::Numbers { variances: vec![1.0; outputs], inflation: 1.0 },
+            (false, outputs) => {
+                Self::Numbers { scaling: scaling.clone(), variances: vec![1.0; outputs], inflation: 1.0 }
+            }
             (true, 2) => Self::TwoClasses,
-            (true, classes) => Self::Classes { scores: vec![Column::ZERO; classes] },
+            (true, classes) => Self::Classes { tile: vec![Column::ZERO; classes] },
         }
     }
 
@@ -39,7 +58,7 @@ impl Loss {
         match self {
             Self::Numbers { variances, .. } => variances.len(),
             Self::TwoClasses => 1,
-            Self::Classes { scores } => scores.len(),
+            Self::Classes { tile } => tile.len(),
         }
     }
 
@@ -50,115 +69,97 @@ impl Loss {
     /// The unexplained spread of the targets, from 0 to 1.
     pub fn noise_level(&self) -> f64 {
         match self {
-            Self::Numbers { variances, .. } => variances.iter().copied().fold(0.5, f64::min).sqrt(),
+            Self::Numbers { variances, .. } => {
+                variances.iter().copied().fold(MOST_JITTERED_NOISE, f64::min).sqrt()
+            }
             _ => 1.0,
         }
     }
 
+    /// Raises the noise for the part of it that fitted parameters hide.
     pub fn allow_for(&mut self, parameters_per_row: f64) {
         if let Self::Numbers { inflation, .. } = self {
             *inflation = 1.0 + OPTIMISM * parameters_per_row;
         }
     }
 
-    /// Sets the batch's errors.
-    pub fn differentiate(
-        &mut self,
-        batch: &mut Batch,
-        frame: &Frame,
-        examples: &Examples,
-        rows: &[usize],
-        weights: Option<&[f64]>,
-    ) {
-        batch.errors.copy_from(&batch.outputs);
-        let (targets, weight_of) =
-            (examples.targets(), |row: usize| weights.map_or(1.0, |weights| weights[row]));
+    /// Writes the derivative of each row's weighted loss in each output. For numbers, it then takes the
+    /// batch's residuals into the noise variance.
+    pub fn differentiate(&mut self, batch: Batch, outputs: &Mat<f64>, by_outputs: &mut Mat<f64>) {
+        let targets = batch.examples.targets();
+        let tiles = (0..batch.rows.len()).step_by(TILE);
         match self {
-            Self::Numbers { variances, inflation } => {
+            Self::Numbers { scaling, variances, inflation } => {
                 for (output, (variance, (offset, unit))) in
-                    variances.iter_mut().zip(frame.units.targets.pairs()).enumerate()
+                    variances.iter_mut().zip(scaling.pairs()).enumerate()
                 {
-                    let (limit, precision, per_unit) =
-                        (OUTLIER * variance.sqrt(), (*variance * *inflation).recip(), unit.recip());
+                    let limit = OUTLIER * variance.sqrt();
+                    let precision = (*variance * *inflation).recip();
+                    let per_unit = unit.recip();
                     let mut squares = 0.0;
-                    for (error, &row) in batch.errors.col_as_slice_mut(output).iter_mut().zip(rows) {
-                        let residual = *error - (targets[row][output] - offset) * per_unit;
-                        let pull = weight_of(row) * residual.max(-limit).min(limit);
-                        (squares, *error) = (squares + residual * pull, pull * precision);
+                    let cells =
+                        by_outputs.col_as_slice_mut(output).iter_mut().zip(outputs.col_as_slice(output));
+                    for ((by_output, value), &row) in cells.zip(batch.rows) {
+                        let residual = value - (targets[row][output] - offset) * per_unit;
+                        let pull = batch.weight(row) * residual.max(-limit).min(limit);
+                        *by_output = pull * precision;
+                        squares += residual * pull;
                     }
-                    *variance += NOISE_RATE * (squares / rows.len() as f64 + 1e-9 - *variance);
+                    *variance += NOISE_SHARE * (squares / batch.rows.len() as f64 + LEAST_NOISE - *variance);
                 }
-                return;
             }
             Self::TwoClasses => {
-                vectorized!(simd => for odds in batch.errors.col_as_slice_mut(0).chunks_exact_mut(TILE) {
-                    ((-Lanes::read(simd, odds)).at_most(60.0).exp() + 1.0).recip().write(odds);
-                })
+                vectorized!(simd => for first in tiles {
+                    let against = (-read(simd, outputs, first, 0)).at_most(FARTHEST_LOG_ODDS);
+                    write((against.exp() + 1.0).recip(), by_outputs, first, 0);
+                });
+                subtract_targets(by_outputs, 0, 1, batch);
             }
-            Self::Classes { scores } => vectorized!(simd => for first in (0..rows.len()).step_by(TILE) {
-                for (class, score) in scores.iter_mut().enumerate() {
-                    *score = Lanes::read(simd, &batch.errors.col_as_slice(class)[first..]).store();
-                }
-                softmax(simd, scores);
-                for (class, probability) in scores.iter().enumerate() {
-                    probability.load(simd).write(&mut batch.errors.col_as_slice_mut(class)[first..]);
-                }
-            }),
-        }
-        for (output, class) in (targets.columns() - self.outputs()..targets.columns()).enumerate() {
-            for (error, &row) in batch.errors.col_as_slice_mut(output).iter_mut().zip(rows) {
-                *error = weight_of(row) * (*error - targets[row][class]);
+            Self::Classes { tile } => {
+                vectorized!(simd => for first in tiles {
+                    softmax_of_tile(simd, outputs, first, tile, by_outputs);
+                });
+                (0..tile.len()).for_each(|class| subtract_targets(by_outputs, class, class, batch));
             }
         }
     }
 
     /// The logarithm of each class's probability, given one row's outputs.
-    fn log_probabilities(&self, outputs: impl Iterator<Item = f64>) -> Vec<f64> {
-        let scores: Vec<f64> =
-            matches!(self, Self::TwoClasses).then_some(0.0).into_iter().chain(outputs).collect();
+    fn log_probabilities(&self, outputs: &[f64]) -> Vec<f64> {
+        let scores = if matches!(self, Self::TwoClasses) { &[0.0, outputs[0]] } else { outputs };
         let highest = scores.iter().copied().fold(f64::MIN, f64::max);
         let log_total = highest + scores.iter().map(|score| (score - highest).exp()).sum::<f64>().ln();
         scores.iter().map(|score| score - log_total).collect()
     }
 
     /// The loss's second derivative in each output of one row.
-    pub fn curvatures(&self, outputs: impl Iterator<Item = f64>) -> Vec<f64> {
+    pub fn curvatures(&self, outputs: &[f64]) -> Vec<f64> {
         if let Self::Numbers { variances, .. } = self {
             return variances.iter().map(|variance| variance.recip()).collect();
         }
-        // The floor makes a large change count even on a row that is now certain.
-        self.log_probabilities(outputs)[..self.outputs()]
-            .iter()
-            .map(|log| log.exp() * (1.0 - log.exp()) + 0.003)
-            .collect()
+        let logs = self.log_probabilities(outputs);
+        logs[..self.outputs()].iter().map(|log| log.exp() * (1.0 - log.exp()) + LEAST_CURVATURE).collect()
     }
 
-    /// The error of the mean parameters on at most `most` rows, for the history.
-    pub fn error(
-        &self,
-        batch: &mut Batch,
-        posterior: &Posterior,
-        frame: &Frame,
-        examples: &Examples,
-        most: usize,
-    ) -> f64 {
-        let (mut sum, mut mass, numbers) = (0.0, 0.0, self.measure() == Measure::Rmse);
-        batch.visit(posterior, frame, examples.inputs(), most, |batch, place, row| {
-            let (outputs, targets) = (batch.outputs.row(place).iter().copied(), &examples.targets()[row]);
-            let loss: f64 = if numbers {
-                let restored = outputs
-                    .zip(frame.units.targets.pairs())
-                    .map(|(output, (offset, unit))| offset + unit * output);
-                restored
-                    .zip(targets)
-                    .map(|(output, target)| (output - target).powi(2) / targets.len() as f64)
-                    .sum()
-            } else {
-                self.log_probabilities(outputs).iter().zip(targets).map(|(log, target)| -log * target).sum()
-            };
-            let weight = examples.weights().map_or(1.0, |weights| weights[row].max(1e-200));
-            (sum, mass) = (sum + weight * loss, mass + weight);
-        });
-        if numbers { (sum / mass).sqrt() } else { sum / mass }
+    /// What the history shows of one row: its mean squared error in the user's units, or its cross-entropy.
+    pub fn error(&self, outputs: &[f64], targets: &[f64]) -> f64 {
+        let Self::Numbers { scaling, .. } = self else {
+            return self
+                .log_probabilities(outputs)
+                .iter()
+                .zip(targets)
+                .map(|(log, target)| -log * target)
+                .sum();
+        };
+        let restored =
+            outputs.iter().zip(scaling.pairs()).map(|(output, (offset, unit))| offset + unit * output);
+        restored.zip(targets).map(|(output, target)| (output - target).powi(2) / targets.len() as f64).sum()
+    }
+}
+
+/// Turns a column of probabilities p of a class into the cross-entropy's derivative, `weight · (p − y)`.
+fn subtract_targets(by_outputs: &mut Mat<f64>, output: usize, class: usize, batch: Batch) {
+    for (cell, &row) in by_outputs.col_as_slice_mut(output).iter_mut().zip(batch.rows) {
+        *cell = batch.weight(row) * (*cell - batch.examples.targets()[row][class]);
     }
 }

@@ -1,271 +1,203 @@
-//! All parameters of the rules, and the rule base that their means stand for.
-//!
-//! Rule r has the log strength `b − Σ s² (x − c)²` and proposes `shared(x) + departure(x − m)`,
-//! where m is the middle of the rows it covers. Rule 0 has no conditions, no departure and a low,
-//! fixed weight: it answers with the shared linear model wherever all the others are faint.
-//!
-//! In every list the rule varies fastest, then the output, then the term: the constant, if there
-//! is one, and each input.
+//! The means of all parameters with the beliefs around them, and one step of both.
 
-use std::f64::consts::FRAC_1_SQRT_2;
+use std::iter::repeat_n;
+use std::ops::Range;
 
-use anfis_core::Result;
-use anfis_rules::generate::Variables;
-use anfis_rules::{Condition, Connective, Consequent, FuzzySet, Logic, Rule, RuleBase, Shape};
-
-use super::batch::Batch;
+use super::belief::Belief;
 use super::frame::Frame;
-use super::group::{Group, Moment, retain};
-use super::recipe::Recipe;
-
-/// Rule 0's log weight and the highest that any other may have. Their ratio is far above the 1e-6
-/// at which other engines drop a rule.
-pub(super) const BACKGROUND_LOG_WEIGHT: f64 = -6.0;
-const HIGHEST_LOG_WEIGHT: f64 = 3.0;
-const CENTER_VARIANCE: f64 = 2.0;
-const LOG_WEIGHT_VARIANCE: f64 = 1.2;
-/// A condition that lowers the log strength by less than this over the whole data says nothing.
-const FLAT: f64 = 0.02;
-
-#[derive(Clone, Copy)]
-pub(super) enum Values {
-    Means,
-    Drawn,
-}
-
-impl Values {
-    pub fn of(self, group: &Group) -> &[f64] {
-        match self {
-            Self::Means => &group.means,
-            Self::Drawn => &group.drawn,
-        }
-    }
-}
+use super::parameters::{BACKGROUND, CONSTANT_TERM, Families, Grid, Parameters, Rules, Sizes, slope_term};
+use super::recipe::{self, Recipe};
+use crate::adam::Pace;
 
 pub(super) struct Posterior {
-    pub rules: usize,
-    pub inputs: usize,
-    pub outputs: usize,
-    pub centers: Group,
-    pub scales: Group,
-    pub log_weights: Group,
-    pub departures: Group,
-    pub shared: Group,
-    pub middles: Vec<f64>,
-    /// Each rule's recent sums of its share, and of its share times each input.
-    covered: Vec<f64>,
+    pub means: Rules,
+    beliefs: Families<Belief>,
     rows: usize,
     recipe: Recipe,
 }
 
 impl Posterior {
-    pub fn new(frame: &Frame, starts: &[Vec<f64>], outputs: usize, rows: usize, recipe: &Recipe) -> Self {
-        let (rules, inputs) = (starts.len() + 1, frame.width());
-        let (width, per_term) = (inputs as f64, outputs * rules);
-        let group = |means, variance: &dyn Fn(usize) -> f64| {
-            Group::new(means, variance, (recipe.batch * rows) as f64)
-        };
-        let centers = (0..inputs)
-            .flat_map(|input| [0.0].into_iter().chain(starts.iter().map(move |start| start[input])));
-        let departure_variance =
-            |at| if at < per_term { recipe.constant_variance } else { recipe.slope_variance / width };
-        let mut posterior = Self {
-            centers: group(centers.collect(), &|_| CENTER_VARIANCE),
-            scales: group(vec![width.powf(-0.35); inputs * rules], &|_| recipe.scale_variance / width),
-            log_weights: group(vec![0.0; rules], &|_| LOG_WEIGHT_VARIANCE),
-            departures: group(vec![0.0; (inputs + 1) * per_term], &departure_variance),
-            shared: group(vec![0.0; (inputs + 1) * outputs], &|at| {
-                if at < outputs { 10.0 } else { recipe.shared_variance }
-            }),
-            middles: vec![0.0; inputs * rules],
-            covered: vec![0.0; (inputs + 1) * rules],
-            rules,
-            inputs,
-            outputs,
-            rows,
-            recipe: *recipe,
-        };
-        for group in [&mut posterior.scales, &mut posterior.log_weights, &mut posterior.departures] {
-            (0..group.means.len()).step_by(rules).for_each(|at| group.hold_at_zero(at));
+    /// The background rule, and a rule at each of `starts`.
+    pub fn new(frame: &Frame, starts: &[Vec<f64>], outputs: usize, rows: usize, recipe: Recipe) -> Self {
+        let sizes = Sizes { rules: starts.len() + 1, inputs: frame.width(), outputs };
+        let mut parameters = Parameters::zeros(sizes);
+        parameters.sharpness.values.fill((sizes.inputs as f64).powf(recipe::START_SHARPNESS_POWER));
+        for (rule, start) in (BACKGROUND + 1..).zip(starts) {
+            for (input, &center) in start.iter().enumerate() {
+                parameters.centers[(input, rule)] = center;
+            }
         }
-        for input in (0..inputs).filter(|&input| frame.maps[input].1 == 0.0) {
-            (0..rules).for_each(|rule| posterior.scales.hold_at_zero(input * rules + rule));
+
+        let mut beliefs = prior_beliefs(sizes, rows, &recipe);
+        for (belief, means) in [
+            (&mut beliefs.sharpness, &mut parameters.sharpness),
+            (&mut beliefs.log_weights, &mut parameters.log_weights),
+            (&mut beliefs.departures, &mut parameters.departures),
+        ] {
+            for row in 0..means.rows().len() {
+                let at = means.place(row, BACKGROUND);
+                belief.hold_at_zero(&mut means.values, at);
+            }
+        }
+        let anchors = Grid::filled(sizes.inputs, sizes.rules, 0.0);
+        let mut posterior = Self { means: Rules { sizes, parameters, anchors }, beliefs, rows, recipe };
+        for input in (0..sizes.inputs).filter(|&input| frame.maps[input].is_constant()) {
+            (0..sizes.rules).for_each(|rule| posterior.drop_condition(input, rule));
         }
         posterior
     }
 
-    fn groups(&self) -> [&Group; 5] {
-        [&self.centers, &self.scales, &self.log_weights, &self.departures, &self.shared]
-    }
-
-    pub fn size(&self) -> usize {
-        self.groups().iter().map(|group| group.means.len()).sum()
+    pub fn sizes(&self) -> Sizes {
+        self.means.sizes
     }
 
     /// The effective number of parameters for one output.
     pub fn determined(&self) -> f64 {
-        self.groups().iter().map(|group| group.determined(0..group.means.len(), 1.0)).sum::<f64>()
-            / self.outputs as f64
+        let families = self.beliefs.each().into_iter().zip(self.means.parameters.each());
+        let total: f64 = families.map(|(belief, means)| belief.determined(0..means.values.len(), 1.0)).sum();
+        total / self.sizes().outputs as f64
     }
 
-    pub fn draw(&mut self, mut normals: &[f64]) {
-        for group in [
-            &mut self.centers,
-            &mut self.scales,
-            &mut self.log_weights,
-            &mut self.departures,
-            &mut self.shared,
-        ] {
-            group.draw(normals);
-            normals = &normals[group.means.len()..];
+    /// Draws every parameter around its mean, using one of `normals` for each.
+    pub fn draw(&self, mut normals: &[f64], drawn: &mut Parameters) {
+        let families = self.beliefs.each().into_iter().zip(self.means.parameters.each());
+        for ((belief, means), drawn) in families.zip(drawn.each_mut()) {
+            belief.draw(&means.values, normals, &mut drawn.values);
+            normals = &normals[means.values.len()..];
         }
     }
 
-    /// Moves the means. The rate rises briefly and then falls to zero.
-    pub fn step(&mut self, frame: &Frame, step: usize, progress: f64) {
-        let (recipe, rules, width) = (self.recipe, self.rules, self.inputs as f64);
-        let (pace, warmth) =
-            ((20.0 * progress + 0.05).min(1.0) * (1.0 - progress), (progress / recipe.warm_up).min(1.0));
-        let moment = Moment {
-            step,
-            prior_weight: warmth * recipe.prior_weight / self.rows as f64,
-            spread: step.is_multiple_of(4).then(|| warmth * recipe.temperature.sqrt()),
+    /// Moves the means by Adam, and now and then renews the deviations and the priors. `progress` is
+    /// the share of all steps that are done.
+    pub fn step(&mut self, gradient: &Parameters, frame: &Frame, step: usize, progress: f64) {
+        let Recipe { premise_rate, consequent_rate, prior_weight, temperature, .. } = self.recipe;
+        let schedule = (recipe::RATE_RISE * progress + recipe::FIRST_RATE).min(1.0) * (1.0 - progress);
+        let warmth = (progress / recipe::WARM_UP).min(1.0);
+        let rates = Families {
+            centers: premise_rate,
+            sharpness: premise_rate,
+            log_weights: premise_rate,
+            departures: consequent_rate,
+            shared: consequent_rate,
         };
-        for group in [&mut self.centers, &mut self.scales, &mut self.log_weights] {
-            group.step(pace * recipe.premise_rate, moment);
+        let families = self.beliefs.each_mut().into_iter().zip(self.means.parameters.each_mut());
+        for (((belief, means), gradient), rate) in families.zip(gradient.each()).zip(rates.each()) {
+            let pace = Pace {
+                rate: schedule * rate,
+                momentum_share: recipe::MOMENTUM_SHARE,
+                // At first, the plain mean of all squares so far.
+                square_share: recipe::SQUARE_SHARE.max(((step + 1) as f64).recip()),
+                prior_weight: warmth * prior_weight / self.rows as f64,
+                prior_damping: recipe::PRIOR_DAMPING,
+            };
+            belief.adam.step(&mut means.values, &gradient.values, pace);
         }
-        self.departures.step(pace * recipe.consequent_rate, moment);
-        self.shared.step(pace * recipe.consequent_rate, Moment { spread: None, ..moment });
-
-        // Centers stay within the data, so that every set can be named.
-        for (centers, column) in
-            self.centers.means.chunks_exact_mut(rules).zip(&frame.columns).filter(|_| moment.spread.is_some())
-        {
-            centers.iter_mut().for_each(|center| *center = center.max(column.min).min(column.max));
+        for log_weight in &mut self.means.parameters.log_weights.values {
+            *log_weight = log_weight.min(recipe::HIGHEST_LOG_WEIGHT);
         }
-        self.log_weights
-            .means
-            .iter_mut()
-            .for_each(|log_weight| *log_weight = log_weight.min(HIGHEST_LOG_WEIGHT));
-        if step.is_multiple_of(32) && warmth == 1.0 {
-            let (per_term, (pooling, weight)) = (self.outputs * rules, (recipe.pooling, recipe.prior_weight));
-            let slopes = per_term..(self.inputs + 1) * per_term;
-            self.scales.adapt_priors(
-                0..self.inputs * rules,
-                rules,
-                recipe.scale_variance / width,
-                pooling,
-                weight,
-            );
-            self.departures.adapt_priors(0..per_term, per_term, recipe.constant_variance, pooling, weight);
-            self.departures.adapt_priors(slopes, per_term, recipe.slope_variance / width, pooling, weight);
+        if step.is_multiple_of(recipe::STEPS_PER_RENEWAL) {
+            // The shared line is never drawn: its deviations stay at zero.
+            for belief in self.beliefs.of_rules_mut() {
+                belief.renew_deviations(warmth * temperature.sqrt());
+            }
+            self.keep_centers_within(frame);
+        }
+        if step.is_multiple_of(recipe::STEPS_PER_REVIEW) && warmth == 1.0 {
+            self.adapt_priors();
         }
     }
 
-    /// Moves each rule's middle toward the rows it covers, without changing what it proposes. A
-    /// slope can then change without dragging the rule's value along, which speeds learning.
-    pub fn follow_rows(&mut self, batch: &Batch, step: usize, progress: f64) {
-        if !step.is_multiple_of(8) || progress > 0.8 {
-            return;
-        }
-        batch.add_covered(&mut self.covered);
-        if !step.is_multiple_of(64) {
-            return;
-        }
-        let (rules, per_term) = (self.rules, self.outputs * self.rules);
-        for (at, middle) in self.middles.iter_mut().enumerate() {
-            let (input, mass) = (at / rules, self.covered[at % rules]);
-            let shift = 0.5 * (self.covered[rules + at] - mass * *middle) / (mass + 2.0);
-            *middle += shift;
-            for constant in (at % rules..per_term).step_by(rules) {
-                self.departures.means[constant] +=
-                    shift * self.departures.means[(input + 1) * per_term + constant];
+    /// A set can be named only if its center lies within the data.
+    fn keep_centers_within(&mut self, frame: &Frame) {
+        for (centers, column) in self.means.parameters.centers.rows_mut().zip(&frame.columns) {
+            for center in centers {
+                *center = center.max(column.min).min(column.max);
             }
         }
-        self.covered.fill(0.0);
     }
 
-    /// Drops each condition that is flat, or whose scale is within one deviation of zero.
-    pub fn drop_conditions(&mut self, frame: &Frame) {
-        for at in 0..self.scales.means.len() {
-            let column = frame.columns[at / self.rules];
-            if self.scales.signal(at) < 1.0
-                || (self.scales.means[at] * (column.max - column.min)).powi(2) < FLAT
-            {
-                self.scales.hold_at_zero(at);
+    /// Each input has one prior for all rules' sharpness on it and one for their slopes on it, and the
+    /// constants have one. So an input that no rule needs fades from all of them.
+    fn adapt_priors(&mut self) {
+        let sizes = self.sizes();
+        let recipe = &self.recipe;
+        let Parameters { sharpness, departures, .. } = &self.means.parameters;
+        let on_input = |input: usize| sharpness.place(input, 0)..sharpness.place(input + 1, 0);
+        let term_start = |term: usize| departures.place(sizes.formula_row(term, 0), 0);
+        let of_term = |term: usize| term_start(term)..term_start(term + 1);
+        let per_input = |variance: f64| variance / sizes.inputs as f64;
+
+        let groups: Vec<Range<usize>> = (0..sizes.inputs).map(on_input).collect();
+        self.beliefs.sharpness.adapt_priors(
+            &sharpness.values,
+            &groups,
+            per_input(recipe.sharpness_variance),
+            recipe,
+        );
+        let constants = [of_term(CONSTANT_TERM)];
+        self.beliefs.departures.adapt_priors(
+            &departures.values,
+            &constants,
+            recipe.constant_variance,
+            recipe,
+        );
+        let slopes: Vec<Range<usize>> = (0..sizes.inputs).map(slope_term).map(of_term).collect();
+        self.beliefs.departures.adapt_priors(
+            &departures.values,
+            &slopes,
+            per_input(recipe.slope_variance),
+            recipe,
+        );
+    }
+
+    /// Drops each condition that is flat, or whose sharpness is too uncertain to tell from zero.
+    pub fn drop_weak_conditions(&mut self, frame: &Frame) {
+        for (input, column) in frame.columns.iter().enumerate() {
+            for rule in 0..self.sizes().rules {
+                let means = &self.means.parameters.sharpness;
+                let sharpness = means[(input, rule)];
+                let signal = sharpness.powi(2) * self.beliefs.sharpness.precision(means.place(input, rule));
+                let depth = (sharpness * (column.max - column.min)).powi(2);
+                if signal < recipe::LEAST_SIGNAL || depth < recipe::FLAT {
+                    self.drop_condition(input, rule);
+                }
             }
         }
+    }
+
+    fn drop_condition(&mut self, input: usize, rule: usize) {
+        let means = &mut self.means.parameters.sharpness;
+        let at = means.place(input, rule);
+        self.beliefs.sharpness.hold_at_zero(&mut means.values, at);
     }
 
     pub fn keep_rules(&mut self, kept: &[bool]) {
-        for group in [&mut self.centers, &mut self.scales, &mut self.log_weights, &mut self.departures] {
-            group.retain(kept);
+        for (belief, means) in
+            self.beliefs.of_rules_mut().into_iter().zip(self.means.parameters.of_rules_mut())
+        {
+            belief.keep_rules(kept);
+            means.keep_columns(kept);
         }
-        retain(&mut self.middles, kept);
-        retain(&mut self.covered, kept);
-        self.rules = kept.iter().filter(|&&kept| kept).count();
+        self.means.anchors.keep_columns(kept);
+        self.means.sizes.rules = kept.iter().filter(|&&kept| kept).count();
     }
+}
 
-    /// The rules in the user's units. With `merge`, rules left without conditions join rule 0.
-    pub fn to_rule_base(&self, variables: Variables, frame: &Frame, merge: bool) -> Result<RuleBase> {
-        let Variables { mut inputs, mut outputs } = variables;
-        let mut parts: Vec<(Vec<Condition>, f64, Vec<Vec<f64>>)> = Vec::new();
-        for rule in 0..self.rules {
-            let mut conditions = Vec::new();
-            for ((at, input), (offset, unit)) in inputs.iter_mut().enumerate().zip(frame.units.inputs.pairs())
-            {
-                let (scale, center) = (
-                    self.scales.means[at * self.rules + rule].abs(),
-                    self.centers.means[at * self.rules + rule],
-                );
-                if scale * (frame.columns[at].max - frame.columns[at].min) > 1e-3 {
-                    conditions.push(Condition { input: at, set: input.sets.len(), negated: false });
-                    let shape = Shape::gaussian(unit * FRAC_1_SQRT_2 / scale, offset + unit * center);
-                    input.sets.push(FuzzySet { name: format!("set {}", input.sets.len() + 1), shape });
-                }
-            }
-            let weight = if rule == 0 { BACKGROUND_LOG_WEIGHT } else { self.log_weights.means[rule] }.exp();
-            let formulas: Vec<_> =
-                (0..outputs.len()).map(|output| self.formula(frame, rule, output, outputs.len())).collect();
-            match parts.first_mut() {
-                Some((_, total, mean)) if merge && conditions.is_empty() => {
-                    *total += weight;
-                    let pairs = mean.iter_mut().flatten().zip(formulas.iter().flatten());
-                    pairs.for_each(|(mean, value)| *mean += weight / *total * (value - *mean));
-                }
-                _ => parts.push((conditions, weight, formulas)),
-            }
-        }
-        let heaviest = parts.iter().map(|part| part.1).fold(0.0, f64::max);
-        let rules = parts.into_iter().map(|(conditions, weight, formulas)| {
-            let conclusions =
-                outputs.iter_mut().zip(formulas).map(|(output, it)| Some(output.add(Consequent::Linear(it))));
-            Rule {
-                conditions,
-                connective: Connective::And,
-                weight: weight / heaviest,
-                conclusions: conclusions.collect(),
-            }
-        });
-        let rules = rules.collect();
-        RuleBase::new(inputs, outputs, rules, Logic::default())
-    }
-
-    /// One consequent in the user's units: the slopes, then the constant.
-    fn formula(&self, frame: &Frame, rule: usize, output: usize, of: usize) -> Vec<f64> {
-        let (offset, unit) = frame.units.targets.pairs().nth(output).unwrap_or((0.0, 1.0));
-        // Two classes are learned as one log odds, and each takes half.
-        let (output, unit) = if of > self.outputs { (0, output as f64 - 0.5) } else { (output, unit) };
-        let departure =
-            |term: usize| self.departures.means[(term * self.outputs + output) * self.rules + rule];
-        let total = |term: usize| departure(term) + self.shared.means[term * self.outputs + output];
-        let (mut formula, mut constant) = (Vec::new(), total(0));
-        for (input, &(input_offset, per_unit)) in frame.maps.iter().enumerate() {
-            let slope = total(input + 1) * per_unit;
-            constant -= departure(input + 1) * self.middles[input * self.rules + rule] + slope * input_offset;
-            formula.push(unit * slope);
-        }
-        formula.push(offset + unit * constant);
-        formula
+fn prior_beliefs(Sizes { rules, inputs, outputs }: Sizes, rows: usize, recipe: &Recipe) -> Families<Belief> {
+    let to_curvature = (recipe::batch_rows(rows) * rows) as f64;
+    let alike = |variance: f64, count: usize| Belief::new(repeat_n(variance, count), to_curvature);
+    let formulas = |constant: f64, slope: f64, count: usize| {
+        Belief::new(repeat_n(constant, count).chain(repeat_n(slope, inputs * count)), to_curvature)
+    };
+    Families {
+        centers: alike(recipe::CENTER_VARIANCE, inputs * rules),
+        sharpness: alike(recipe.sharpness_variance / inputs as f64, inputs * rules),
+        log_weights: alike(recipe::LOG_WEIGHT_VARIANCE, rules),
+        departures: formulas(
+            recipe.constant_variance,
+            recipe.slope_variance / inputs as f64,
+            outputs * rules,
+        ),
+        shared: formulas(recipe::SHARED_CONSTANT_VARIANCE, recipe.shared_variance, outputs),
     }
 }

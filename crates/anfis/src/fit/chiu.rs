@@ -21,7 +21,7 @@ const RULES_PER_CLASS: usize = 50;
 pub struct Chiu {
     radii: Vec<f64>,
     kernel: Kernel,
-    tuning: MarginTuning,
+    pub(super) tuning: MarginTuning,
 }
 
 impl Chiu {
@@ -53,14 +53,14 @@ impl Chiu {
     }
 
     /// The step of tuning. Default 0.01. An estimator's `epochs` sets how long it runs; 0 skips it.
-    pub fn rate(self, rate: f64) -> Self {
-        Self { tuning: MarginTuning { rate, ..self.tuning }, ..self }
+    pub fn step(self, step: f64) -> Self {
+        Self { tuning: MarginTuning { step, ..self.tuning }, ..self }
     }
 
-    pub(super) fn fit(&self, job: &Job, epochs: Option<usize>) -> Result<Outcome> {
+    pub(super) fn fit(&self, job: &Job) -> Result<Outcome> {
         ensure!(job.all.has_classes(), Incompatible, "Chiu's classifier needs a target of classes");
         self.radii.iter().try_for_each(|&radius| check::positive("radius", radius))?;
-        let tuning = MarginTuning { epochs, seed: job.seed, ..self.tuning };
+        let tuning = MarginTuning { seed: job.seed, ..self.tuning };
         let fit = |radius: f64, rows: &Examples, checking| {
             tuning.tune(&self.untuned(job, radius, rows)?, rows, checking, job.observer)
         };
@@ -103,29 +103,21 @@ impl Chiu {
             }
             let trial = tuning.tune(&untuned, &sample, Some(checking), job.observer)?;
             let predicted = job.predictor(trial.rules.clone()).predict(checking.inputs())?;
-            Ok((
-                1.0 - ClassMetrics::weighted(
-                    &checking.targets().largest_per_row(),
-                    &predicted,
-                    checking.weights(),
-                )?
-                .accuracy,
-                trial,
-            ))
+            let actual = checking.targets().largest_per_row();
+            Ok((1.0 - ClassMetrics::weighted(&actual, &predicted, checking.weights())?.accuracy, trial))
         })?;
         Ok((radius, Some(trial).filter(|_| sample.rows() == job.training.rows())))
     }
 
     fn untuned(&self, job: &Job, radius: f64, rows: &Examples) -> Result<RuleBase> {
-        let (inputs, count) = (&job.variables.inputs, job.variables.outputs.len());
+        let inputs = &job.variables.inputs;
+        let count = job.variables.outputs.len();
         let bounds: Vec<_> = inputs.iter().map(|input| input.range).collect();
         let settings = Subtractive::new().radius(radius).kernel(self.kernel.clone()).bounds(bounds);
         let mut members = vec![Vec::new(); count];
-        rows.targets()
-            .largest_per_row()
-            .into_iter()
-            .enumerate()
-            .for_each(|(row, class)| members[class].push(row));
+        for (row, class) in rows.targets().largest_per_row().into_iter().enumerate() {
+            members[class].push(row);
+        }
         let (mut centers, mut widths) = (Vec::new(), Vec::new());
         for (class, members) in members.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
             let own = rows.select(members)?;

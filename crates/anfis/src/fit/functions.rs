@@ -3,8 +3,8 @@
 use anfis_core::{Result, random};
 use anfis_functions::FuzzyFunctions;
 
-use super::default_c_means;
 use super::job::{Job, Outcome, simplest_good};
+use super::start::default_c_means;
 use crate::model::Predictor;
 
 const COUNTS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
@@ -12,14 +12,12 @@ const COUNTS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
 const SAMPLE_ROWS: usize = 10_000;
 
 pub(super) fn fit(job: &Job, settings: &FuzzyFunctions) -> Result<Outcome> {
+    let seed = settings.chosen_seed().unwrap_or(job.seed);
     let fit = |count: usize, rows| {
-        settings.clone().clusters(count).seed(job.seed).fit(rows, job.observer).map(Predictor::Functions)
+        settings.clone().clusters(count).seed(seed).fit(rows, job.observer).map(Predictor::Functions)
     };
-    let sample = job.training.select(&random::sample(
-        job.training.rows(),
-        SAMPLE_ROWS,
-        &mut random::seeded(job.seed),
-    ))?;
+    let sample =
+        job.training.select(&random::sample(job.training.rows(), SAMPLE_ROWS, &mut random::seeded(seed)))?;
     let (count, trial) = match (settings.cluster_count(), job.checking) {
         (Some(count), _) => (count, None),
         (None, None) => (default_c_means(job.all).cluster_count(), None),

@@ -46,7 +46,8 @@ impl<'a> Job<'a> {
         let mut linears = linears?;
         let trial_linear = Predictor::of_rules(linears[linears.len() - 1].rules.clone(), all.has_classes());
         let target_scaling = Scaling::standard(&ColumnSummary::of(all.targets()));
-        let (training, linear) = (training.unwrap_or(all), linears.swap_remove(0));
+        let training = training.unwrap_or(all);
+        let linear = linears.swap_remove(0);
         Ok(Self { variables, all, training, checking, linear, trial_linear, seed, observer, target_scaling })
     }
 
@@ -61,7 +62,8 @@ impl<'a> Job<'a> {
 
     /// Each row's weighted loss: the cross-entropy, or the mean squared error on standardized targets.
     pub fn losses(&self, predictor: &Predictor, rows: &Examples) -> Result<Vec<f64>> {
-        let (predicted, weights) = (predictor.predict(rows.inputs())?, rows.relative_weights());
+        let predicted = predictor.predict(rows.inputs())?;
+        let weights = rows.relative_weights();
         let loss = |row: usize| {
             let pairs = predicted[row].iter().zip(&rows.targets()[row]).zip(self.target_scaling.units());
             let loss: f64 = if rows.has_classes() {
@@ -100,7 +102,8 @@ pub(super) fn simplest_good<C: Sync + Clone, T: Send>(
     fit: impl Fn(&C) -> Result<(f64, T)> + Sync,
 ) -> Result<(C, T)> {
     use anfis_core::Error::{TooLarge, TooManyClusters};
-    let (mut fits, mut refusal) = (Vec::new(), anfis_core::Error::NoRows);
+    let mut fits = Vec::new();
+    let mut refusal = anfis_core::Error::NoRows;
     let outcomes: Vec<_> = parallel::map(candidates, fit);
     for (candidate, outcome) in candidates.iter().zip(outcomes) {
         match outcome {

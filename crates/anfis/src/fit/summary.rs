@@ -1,9 +1,7 @@
 //! What a fitted model records, and what makes its rules easy to read.
 
-use anfis_core::{
-    ColumnSummary, Matrix, Observer, Result, Samples, Scaling, UncheckedSamples, parallel, random,
-};
-use anfis_formats::{HeldOut, Record, RuleSummary};
+use anfis_core::{ColumnSummary, Matrix, Observer, Result, Scaling, UncheckedSamples, parallel, random};
+use anfis_record::{HeldOut, Record, RuleSummary};
 use anfis_table::Schema;
 use anfis_train::Examples;
 
@@ -37,17 +35,17 @@ pub(super) fn made_readable(predictor: Predictor, rows: &Examples, reorder: bool
 
 pub(super) fn finish(data: &Dataset, job: Job, outcome: Outcome) -> Result<Model> {
     let Outcome { fitted, trial, history, memory, method } = outcome;
-    let mut record = Record { method, rows: data.rows(), history, memory, ..Record::default() };
+    let mut record = Record::default();
+    record.method = method;
+    record.rows = data.rows();
+    record.history = history;
+    record.memory = memory;
     if let Some(checking) = job.checking {
         let trial = trial.as_ref().unwrap_or(&fitted);
         let scores = |predictor: &Predictor| {
             Metrics::of(checking, &predictor.predict(checking.inputs())?).map(|it| it.scores())
         };
-        record.held_out = Some(HeldOut {
-            rows: checking.rows(),
-            scores: scores(trial)?,
-            linear_scores: scores(&job.trial_linear)?,
-        });
+        record.held_out = Some(HeldOut::new(checking.rows(), scores(trial)?, scores(&job.trial_linear)?));
         if !checking.has_classes() {
             record.residuals = residuals(trial, &sample(checking, SAMPLE_ROWS)?)?;
         }
@@ -87,7 +85,7 @@ pub(crate) fn summaries(predictor: &Predictor, rows: &Examples) -> Result<Vec<Ru
             .iter()
             .map(|column| column.mean)
             .collect();
-        RuleSummary { coverage: weights.iter().sum::<f64>() / total, means }
+        RuleSummary::new(weights.iter().sum::<f64>() / total, means)
     };
     Ok((0..shares.columns()).map(summary).collect())
 }
@@ -100,8 +98,9 @@ pub(crate) fn importance(
     rows: &Examples,
     observer: &dyn Observer,
 ) -> Result<Vec<f64>> {
-    let rows = sample(rows, BUDGET / predictor.cost() / schema.sources.len())?;
-    let (inputs, width): (&Samples, _) = (rows.inputs(), schema.width());
+    let rows = sample(rows, BUDGET / predictor.cost() / schema.sources().len())?;
+    let inputs = rows.inputs();
+    let width = schema.width();
     let plain = predictor.predict(inputs)?;
     let scaling = if rows.has_classes() {
         Scaling::identity(plain.columns())

@@ -1,7 +1,7 @@
-//! Measuring a model on a table.
+//! Measuring a model on rows that have their targets.
 
 use anfis_core::{ColumnSummary, Matrix, Result, UncheckedSamples};
-use anfis_table::{Table, Target};
+use anfis_table::{Labels, Schema, Table, Target};
 
 use super::{Model, Predictor};
 use crate::Dataset;
@@ -9,9 +9,10 @@ use crate::metrics::Metrics;
 
 /// A model's predictions beside the truth and a baseline.
 #[derive(Clone, Debug)]
-pub struct Evaluation {
+#[non_exhaustive]
+pub struct Evaluation<'a> {
     /// The rows that have a target. Classes that the model has never seen follow its own.
-    pub data: Dataset<'static>,
+    pub data: Dataset<'a>,
     /// The outputs for those rows.
     pub predicted: Matrix,
     /// The model's metrics.
@@ -28,16 +29,19 @@ impl Model {
     ///
     /// # Errors
     /// If a column is absent, or no row has a target.
-    pub fn evaluate(&self, table: &Table) -> Result<Evaluation> {
-        let mut schema = self.schema.clone();
-        if let Target::Classes { column, labels } = &mut schema.target {
-            let cells = table.column(column)?.labels();
-            let unseen = cells.iter().zip(cells.places_in(labels)).filter(|(_, place)| place.is_none());
-            labels.extend(unseen.map(|(label, _)| label).collect::<anfis_table::Labels>().sorted_levels());
-        }
-        let data = Dataset::with_schema(table, schema)?;
-        let (rows, width, classes) =
-            (&data.examples, data.schema.target.outputs().len(), self.classes().is_some());
+    pub fn evaluate(&self, table: &Table) -> Result<Evaluation<'static>> {
+        self.evaluate_dataset(with_any_classes(table, self.schema.clone())?)
+    }
+
+    /// The same for rows that are encoded already.
+    ///
+    /// # Errors
+    /// If they have other columns than the model.
+    pub fn evaluate_dataset<'a>(&self, data: Dataset<'a>) -> Result<Evaluation<'a>> {
+        data.require_columns_of(&self.schema)?;
+        let rows = &data.examples;
+        let width = data.schema.target().outputs().len();
+        let classes = self.classes().is_some();
         let widened = |predictor: &Predictor| {
             let predicted = predictor.predict(rows.inputs())?;
             let padded = predicted
@@ -60,4 +64,15 @@ impl Model {
         let (metrics, baseline) = (Metrics::of(rows, &predicted)?, Metrics::of(rows, &baseline)?);
         Ok(Evaluation { data, predicted, metrics, baseline, baseline_name })
     }
+}
+
+/// Encodes a table, with any classes that the schema lacks after its own.
+pub(crate) fn with_any_classes(table: &Table, schema: Schema) -> Result<Dataset<'static>> {
+    let mut target = schema.target().clone();
+    if let Target::Classes { column, labels } = &mut target {
+        let cells = table.column(column)?.labels();
+        let unseen = cells.iter().zip(cells.places_in(labels)).filter(|(_, place)| place.is_none());
+        labels.extend(unseen.map(|(label, _)| label).collect::<Labels>().sorted_levels());
+    }
+    Dataset::with_schema(table, schema.with_target(target)?)
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anfis_core::{Locate, Result, error};
-use anfis_formats::json::{self, ModelFile, PredictorFile};
-use anfis_formats::{c, disk, fis, onnx};
+use anfis_core::{Locate, Result, ensure, error};
+use anfis_formats::json::model::{self as file, Contents};
+use anfis_formats::{c, fis};
 use anfis_table::Encoding;
 
 use super::{Model, Predictor};
@@ -19,14 +19,13 @@ impl Model {
     /// If it cannot be put as JSON.
     pub fn to_json(&self) -> Result<String> {
         let predictor = match &self.predictor {
-            Predictor::Rules(inference) => PredictorFile::Rules(inference.rules().into()),
-            Predictor::Functions(functions) => PredictorFile::Functions(functions.clone()),
+            Predictor::Rules(inference) => file::Predictor::Rules(inference.rules().clone()),
+            Predictor::Functions(functions) => file::Predictor::Functions(functions.clone()),
         };
-        let baseline = self.baseline.as_ref().map(Into::into);
-        json::to_string(&ModelFile {
+        file::to_json(Contents {
             schema: self.schema.clone(),
             predictor,
-            baseline,
+            baseline: self.baseline.clone(),
             record: self.record.clone(),
         })
     }
@@ -36,18 +35,15 @@ impl Model {
     /// # Errors
     /// If it is newer than this release, cut short, or inconsistent.
     pub fn from_json(text: &str) -> Result<Self> {
-        let ModelFile { schema, predictor, baseline, record } = json::from_str(text)?;
-        let assembled = || {
-            schema.check()?;
+        file::from_json(text, |Contents { schema, predictor, baseline, record }| {
             let predictor = match predictor {
-                PredictorFile::Rules(rules) => {
-                    Predictor::of_rules(rules.try_into()?, schema.target.classes().is_some())
+                file::Predictor::Rules(base) => {
+                    Predictor::of_rules(base, schema.target().classes().is_some())
                 }
-                PredictorFile::Functions(functions) => Predictor::Functions(functions),
+                file::Predictor::Functions(functions) => Predictor::Functions(functions),
             };
-            Self::new(schema, predictor, baseline.map(TryInto::try_into).transpose()?, record)
-        };
-        assembled().map_err(|cause| error!(Malformed, "the file is inconsistent: {cause}"))
+            Self::new(schema, predictor, baseline, record)
+        })
     }
 
     /// Reads the bytes of a model file or a `.fis` file, which their contents tell apart.
@@ -55,11 +51,11 @@ impl Model {
     /// # Errors
     /// As [`from_json`](Self::from_json) and [`fis::read`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (text, ..) = disk::guess_encoding(bytes).decode(bytes);
+        let (text, ..) = anfis_disk::guess_encoding(bytes).decode(bytes);
         if text.trim_start().starts_with('{') {
             return Self::from_json(&text);
         }
-        anfis_core::ensure!(
+        ensure!(
             text.to_ascii_lowercase().contains("[system]"),
             Malformed,
             "this is neither an anfis model nor a .fis file"
@@ -73,7 +69,7 @@ impl Model {
     /// If it cannot be read, and as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(&disk::read(path)?).map_err(|cause| cause.in_file(path.display()))
+        Self::from_bytes(&anfis_disk::read(path)?).map_err(|cause| cause.in_file(path.display()))
     }
 
     /// Writes a model file, whole or not at all.
@@ -81,7 +77,7 @@ impl Model {
     /// # Errors
     /// If it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        disk::write(path.as_ref(), self.to_json()?.as_bytes())
+        anfis_disk::write(path.as_ref(), self.to_json()?.as_bytes())
     }
 
     /// Writes the format that the extension names: `.fis`, `.c`, `.onnx` or `.json`. Returns notes
@@ -102,29 +98,35 @@ impl Model {
                 ));
             }
             _ => {
-                return Err(error!(
-                    Unsupported,
-                    "{}: the name must end in .fis, .c, .onnx or .json",
-                    path.display()
-                ));
+                return Err(error!(Unsupported, "the name must end in .fis, .c, .onnx or .json")
+                    .in_file(path.display()));
             }
         };
         let mut notes = Vec::new();
-        if self.schema.sources.iter().any(|source| matches!(source.encoding, Encoding::Categories { .. })) {
+        if self.schema.sources().iter().any(|source| matches!(source.encoding, Encoding::Categories { .. })) {
             notes.push(
                 "each category is an input of its own, named like column=level, that takes 1 or 0".to_owned(),
             );
         }
         let bytes = match format.as_str() {
             "c" => c::write(inference, &self.rule_texts(), settings)?.into_bytes(),
-            "onnx" => onnx::write(inference)?,
+            #[cfg(feature = "onnx")]
+            "onnx" => anfis_formats::onnx::write(inference)?,
+            #[cfg(not(feature = "onnx"))]
+            "onnx" => {
+                return Err(error!(Unsupported, "writing .onnx needs the onnx feature of the anfis crate"));
+            }
             _ => {
                 let written = fis::write(inference.rules(), &settings.prefix)?;
                 notes.extend(written.notes);
-                notes.extend(self.classes().map(|_| "each class is an output; the highest score wins, and their softmax gives probabilities".to_owned()));
+                if self.classes().is_some() {
+                    let note = "each class is an output; the highest score wins, and their softmax gives \
+                                probabilities";
+                    notes.push(note.to_owned());
+                }
                 written.text.into_bytes()
             }
         };
-        disk::write(path, &bytes).map(|()| notes)
+        anfis_disk::write(path, &bytes).map(|()| notes)
     }
 }

@@ -4,17 +4,20 @@ mod evaluate;
 mod files;
 mod predictor;
 mod revise;
+mod scores;
 mod series;
 mod text;
 
 use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
-use anfis_formats::Record;
 use anfis_functions::FittedFunctions;
-use anfis_model::{Contribution, Coverage, Explanation};
+use anfis_model::Explanation;
+use anfis_record::Record;
 use anfis_rules::RuleBase;
 use anfis_table::{Schema, Table, Target};
 
 pub use self::evaluate::Evaluation;
+#[cfg(feature = "read")]
+pub(crate) use self::evaluate::with_any_classes;
 pub use self::files::ExportSettings;
 pub(crate) use self::predictor::Predictor;
 
@@ -37,8 +40,8 @@ impl Model {
         baseline: Option<RuleBase>,
         record: Record,
     ) -> Result<Self> {
-        schema.check()?;
-        let (outputs, classes) = (schema.target.outputs().len(), schema.target.classes().is_some());
+        let outputs = schema.target().outputs().len();
+        let classes = schema.target().classes().is_some();
         let baseline_size = baseline.iter().map(|base| (base.inputs().len(), base.outputs().len()));
         for size in [predictor.size()].into_iter().chain(baseline_size) {
             check::count("inputs, as in the schema", schema.width(), size.0)?;
@@ -46,7 +49,7 @@ impl Model {
         }
         let none_or = |count: usize, expected: usize| count == 0 || count == expected;
         let scores = if classes { 1 } else { outputs };
-        let consistent = none_or(record.importance.len(), schema.sources.len())
+        let consistent = none_or(record.importance.len(), schema.sources().len())
             && none_or(record.summaries.len(), predictor.rule_count())
             && record.summaries.iter().all(|summary| summary.means.len() == outputs)
             && none_or(record.residuals.len(), outputs)
@@ -67,8 +70,7 @@ impl Model {
     /// If there are more inputs or outputs than the limits allow.
     pub fn from_rules(base: RuleBase) -> Result<Self> {
         let target = Target::Numbers(base.outputs().iter().map(|output| output.name.clone()).collect());
-        let schema = Schema::of_numbers(base.inputs().iter().map(|input| input.name.clone()), target);
-        schema.check()?;
+        let schema = Schema::of_numbers(base.inputs().iter().map(|input| input.name.clone()), target)?;
         Self::new(schema, Predictor::of_rules(base, false), None, Record::default())
     }
 
@@ -85,7 +87,7 @@ impl Model {
     /// Each input's share in how predictions vary, largest first. An imported model has none.
     pub fn importance(&self) -> Vec<(String, f64)> {
         let mut shares: Vec<(String, f64)> = Vec::new();
-        for (source, &share) in self.schema.sources.iter().zip(&self.record.importance) {
+        for (source, &share) in self.schema.sources().iter().zip(&self.record.importance) {
             // The indicators of an imported model are sources of their own.
             match shares.last_mut().filter(|(label, _)| *label == source.label()) {
                 Some((_, total)) => *total += share,
@@ -116,7 +118,7 @@ impl Model {
 
     /// A classifier's labels, in the order of its outputs.
     pub fn classes(&self) -> Option<&[String]> {
-        self.schema.target.classes()
+        self.schema.target().classes()
     }
 
     /// The outputs for each row of inputs. A text column counts as its indicators.
@@ -186,19 +188,11 @@ impl Model {
         };
         check::row(row, self.schema.width())?;
         let row = Samples::computed(row, row.len());
-        let (memberships, values) = (functions.memberships(&row)?, functions.local_values(&row)?);
+        let memberships = functions.memberships(&row)?;
+        let values = functions.local_values(&row)?;
         let explanation = |output: usize| {
-            let part = |(rule, &share): (usize, &f64)| {
-                let value = values[0][rule * functions.outputs() + output];
-                Contribution { rule, strength: share, share, value, amount: share * value }
-            };
-            let mut contributions: Vec<_> = memberships[0].iter().enumerate().map(part).collect();
-            contributions.sort_by(|a, b| b.share.total_cmp(&a.share));
-            Explanation {
-                value: contributions.iter().map(|part| part.amount).sum(),
-                contributions,
-                coverage: Coverage::Covered,
-            }
+            let own_values = values[0].iter().skip(output).step_by(functions.outputs());
+            Explanation::of_mean(memberships[0].iter().copied().zip(own_values.copied()))
         };
         Ok((0..functions.outputs()).map(explanation).collect())
     }

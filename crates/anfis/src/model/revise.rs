@@ -1,9 +1,8 @@
 //! New models made from a fitted one: updated on more rows, or bound to other columns.
 
 use anfis_core::{Observer, Result, ensure, error};
-use anfis_formats::Record;
+
 use anfis_rules::RuleBase;
-use anfis_table::{Encoding, find_name};
 use anfis_train::{Memory, Trained, Trainer};
 
 use super::{Model, Predictor};
@@ -20,7 +19,7 @@ impl Model {
     pub fn update(&self, data: &Dataset, forgetting: f64, observer: &dyn Observer) -> Result<Self> {
         let base = &self.rules_to_train()?;
         ensure!(
-            data.schema.target.classes() == self.classes(),
+            data.schema.target().classes() == self.classes(),
             Incompatible,
             "the new rows must have the model's classes"
         );
@@ -28,11 +27,13 @@ impl Model {
             self.record.memory.clone().map_or_else(|| Memory::assumed(base, self.record.rows), Ok)?;
         let trainer =
             Trainer::online().first_order(base.is_first_order()).forgetting(forgetting).resume(memory);
-        let Trained { rules, history, memory } = trainer.train(base, &data.examples, None, observer)?;
-        let rows = self.record.rows.saturating_add(data.rows());
-        let method = "online learning from an earlier model".to_owned();
-        let record =
-            Record { method, rows, history: Some(history), held_out: None, memory, ..self.record.clone() };
+        let Trained { rules, history, memory, .. } = trainer.train(base, &data.examples, None, observer)?;
+        let mut record = self.record.clone();
+        record.method = "online learning from an earlier model".to_owned();
+        record.rows = record.rows.saturating_add(data.rows());
+        record.history = Some(history);
+        record.held_out = None;
+        record.memory = memory;
         Self::new(
             self.schema.clone(),
             Predictor::of_rules(rules, self.classes().is_some()),
@@ -56,7 +57,7 @@ impl Model {
     /// If the data has other columns, or the observer cancels.
     pub fn summarized_on(mut self, data: &Dataset, observer: &dyn Observer) -> Result<Self> {
         data.examples.inputs().require_columns(self.schema.width())?;
-        data.examples.targets().require_columns(self.schema.target.outputs().len())?;
+        data.examples.targets().require_columns(self.schema.target().outputs().len())?;
         self.record.importance =
             summary::importance(&self.schema, &self.predictor, &data.examples, observer)?;
         self.record.summaries = summary::summaries(&self.predictor, &data.examples)?;
@@ -65,18 +66,7 @@ impl Model {
 
     /// A `.fis` file knows only indicators, named like `sex=F`. This makes the model read each from
     /// its text column, where `columns` has that and not the indicator.
-    pub fn with_indicators_from(mut self, columns: &[String]) -> Self {
-        for source in
-            self.schema.sources.iter_mut().filter(|source| source.encoding == Encoding::Number { fill: None })
-        {
-            if let Some((column, level)) = source.name.split_once('=')
-                && find_name(columns, &source.name).is_err()
-                && find_name(columns, column).is_ok()
-            {
-                source.encoding = Encoding::Categories { levels: vec![level.to_owned()], shares: vec![0.0] };
-                source.name = column.to_owned();
-            }
-        }
-        self
+    pub fn with_indicators_from(self, columns: &[String]) -> Self {
+        Self { schema: self.schema.with_indicators_from(columns), ..self }
     }
 }

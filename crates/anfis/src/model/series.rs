@@ -16,12 +16,13 @@ impl Model {
     /// If the model was fitted without lags, the series is too short, or the forecast grows without bound.
     pub fn forecast(&self, series: &Table, steps: usize) -> Result<Matrix> {
         ensure!(
-            self.schema.horizon > 0,
+            self.schema.horizon() > 0,
             Incompatible,
             "this model was fitted without lags, so it cannot continue a series"
         );
         check::setting("steps", steps, (1..=MAX_STEPS).contains(&steps), "from 1 to 100,000")?;
-        let (targets, lead) = (self.schema.target.columns(), self.schema.lead());
+        let targets = self.schema.target().columns();
+        let lead = self.schema.lead();
         let columns: Vec<&[f64]> = targets.iter().map(|name| series.numbers(name)).collect::<Result<_>>()?;
         let complete = |row: &usize| columns.iter().all(|column| !column[*row].is_nan());
         let known = (0..series.rows()).rfind(complete).map_or(0, |last| last + 1);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use anfis_functions::FittedFunctions;
 use anfis_model::Readout;
+use anfis_record::RuleWords;
 use anfis_rules::{Consequent, RuleBase, rounded};
 
 use super::{Model, Predictor};
@@ -11,28 +12,41 @@ use super::{Model, Predictor};
 impl Model {
     /// Each rule or cluster in words, in one line.
     pub fn rule_texts(&self) -> Vec<String> {
-        let joined = |rule: usize| {
-            [self.rule_text(rule)].into_iter().chain(self.rule_details(rule)).collect::<Vec<_>>().join("; ")
-        };
-        (0..self.rule_count()).map(joined).collect()
+        let joined = |words: RuleWords| [vec![words.text], words.details].concat().join("; ");
+        self.rules_in_words().into_iter().map(joined).collect()
     }
 
-    /// The main sentence of one rule or cluster, of which there are [`rule_count`](Self::rule_count).
-    pub fn rule_text(&self, index: usize) -> String {
+    /// Each rule or cluster in words, with its further formulas and its share of the training rows.
+    pub fn rules_in_words(&self) -> Vec<RuleWords> {
+        (0..).map_while(|index| self.rule_words(index)).collect()
+    }
+
+    /// The same for one of them, unless the index is past [`rule_count`](Self::rule_count).
+    pub fn rule_words(&self, index: usize) -> Option<RuleWords> {
+        let mut words = RuleWords::default();
+        words.text = self.rule_text(index)?;
+        words.details = self.rule_details(index);
+        words.coverage = self.record.summaries.get(index).map(|summary| summary.coverage);
+        Some(words)
+    }
+
+    /// The main sentence of one rule or cluster, unless the index is past [`rule_count`](Self::rule_count).
+    pub fn rule_text(&self, index: usize) -> Option<String> {
         let inference = match &self.predictor {
             Predictor::Rules(inference) => inference,
             Predictor::Functions(functions) => {
-                let center = self.schema.input_names().into_iter().zip(&functions.centers()[index]);
+                let center = self.schema.input_names().into_iter().zip(functions.centers().get(index)?);
                 let center: Vec<_> =
                     center.map(|(name, value)| format!("{name} = {}", rounded(*value, 4))).collect();
-                return format!("with u the membership in the cluster around {}", center.join(", "));
+                return Some(format!("with u the membership in the cluster around {}", center.join(", ")));
             }
         };
         let base = inference.rules();
-        let (rule, Some(labels)) = (&base.rules()[index], self.classes()) else {
+        let rule = base.rules().get(index)?;
+        let Some(labels) = self.classes() else {
             return base.rule_text(index);
         };
-        let column = &self.schema.target.columns()[0];
+        let column = &self.schema.target().columns()[0];
         let conclusion = match self.record.summaries.get(index) {
             Some(summary) if inference.readout() == Readout::Softmax => {
                 let mut shares: Vec<(&String, f64)> =
@@ -50,12 +64,13 @@ impl Model {
             }
             _ => labels[base.favored_output(rule)].clone(),
         };
-        base.sentence(rule, &format!("{column} is {conclusion}"))
+        Some(base.sentence(rule, &format!("{column} is {conclusion}")))
     }
 
     /// The formulas that the main sentence leaves out: class scores, or a cluster's functions.
     pub fn rule_details(&self, index: usize) -> Vec<String> {
         match &self.predictor {
+            _ if index >= self.rule_count() => Vec::new(),
             Predictor::Rules(inference) if inference.readout() == Readout::Softmax => {
                 score_formulas(inference.rules(), index)
             }
@@ -79,7 +94,7 @@ impl Model {
             let kind = if functions.has_classes() { "score of " } else { "" };
             format!("{kind}{output} = {}{terms}", rounded(coefficients[names.len()], 4))
         };
-        functions.functions()[index].iter().zip(self.schema.target.outputs()).map(formula).collect()
+        functions.functions()[index].iter().zip(self.schema.target().outputs()).map(formula).collect()
     }
 }
 
@@ -106,9 +121,9 @@ fn score_formulas(base: &RuleBase, index: usize) -> Vec<String> {
 
 impl fmt::Display for Model {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for rule in 0..self.rule_count() {
-            writeln!(out, "{}. {}", rule + 1, self.rule_text(rule))?;
-            self.rule_details(rule).iter().try_for_each(|line| writeln!(out, "   {line}"))?;
+        for (words, number) in self.rules_in_words().iter().zip(1..) {
+            writeln!(out, "{number}. {}", words.text)?;
+            words.details.iter().try_for_each(|line| writeln!(out, "   {line}"))?;
         }
         Ok(())
     }

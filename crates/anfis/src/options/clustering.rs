@@ -1,14 +1,15 @@
 //! From named settings to a clustering.
 
 use anfis_cluster::{Clusters, FuzzyCMeans, Subtractive, choose_count};
-use anfis_core::{Observer, Result, Samples, Scale, ensure};
+use anfis_core::{Error, Matrix, Observer, Result, Samples, Scale, ensure};
 
-use super::Options;
+use super::values::Options;
 
-pub(super) const METHODS: [&str; 4] = ["subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
+const METHODS: [&str; 4] = ["subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
 
 /// Either clustering method, ready to run.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Clustering {
     /// Subtractive clustering.
     Subtractive(Subtractive),
@@ -21,6 +22,24 @@ pub enum Clustering {
 }
 
 impl Clustering {
+    /// C-means from these centers, and with their count.
+    ///
+    /// # Errors
+    /// If this is subtractive clustering, c-means that starts from it, or c-means with another count.
+    pub fn starting_from(self, centers: Matrix) -> Result<Self> {
+        match self {
+            Self::CMeans(settings) if settings.cluster_count() != centers.rows() => Err(Error::Setting {
+                name: "clusters",
+                allowed: format!("{}, the number of centers in `init`", centers.rows()),
+                found: settings.cluster_count().to_string(),
+            }),
+            Self::CMeans(settings) | Self::CMeansChoosingCount(settings) => {
+                Ok(Self::CMeans(settings.start(centers)))
+            }
+            _ => Err(Error::Inapplicable { name: "init", method: "subtractive clustering".to_owned() }),
+        }
+    }
+
     /// Finds the clusters.
     ///
     /// # Errors
@@ -45,8 +64,14 @@ impl Options {
     /// subtractive clustering, and anything else c-means.
     ///
     /// # Errors
-    /// If a setting has an unknown name or the wrong type.
+    /// If a setting is unknown, has the wrong type, or does not apply.
     pub fn clustering(&self) -> Result<Clustering> {
+        let clustering = self.described_clustering()?;
+        self.require_used()?;
+        Ok(clustering)
+    }
+
+    fn described_clustering(&self) -> Result<Clustering> {
         let implied = if self.has("radius") && !self.has("init") { "subtractive" } else { "fcm" };
         let method = self.choice("method", &METHODS)?.unwrap_or(implied);
         let scale = match self.choice("scale", &["range", "standard", "none"])? {
@@ -60,29 +85,30 @@ impl Options {
             "a kernel's width can only be chosen against a target; give a number"
         );
         let count = if self.text("clusters") == Some("auto") { None } else { self.get("clusters")? };
-        let peaks = || {
-            Ok::<_, crate::Error>(
-                count.into_iter().fold(self.subtractive()?.scale(scale), Subtractive::clusters),
-            )
-        };
         if method.ends_with("subtractive") {
-            return Ok(Clustering::Subtractive(peaks()?.kernel(self.kernel(method)?)));
+            return Ok(Clustering::Subtractive(
+                self.subtractive(count)?.scale(scale).kernel(self.kernel(method)?),
+            ));
         }
         let settings = self.c_means(FuzzyCMeans::new(count.unwrap_or(1)), method)?.scale(scale);
         Ok(match (self.choice("init", &["k-means++", "subtractive"])?, count) {
-            (Some("subtractive"), _) => Clustering::CMeansFromPeaks(settings, peaks()?.scale(Scale::Range)),
+            (Some("subtractive"), _) => Clustering::CMeansFromPeaks(settings, self.subtractive(count)?),
             (_, Some(_)) => Clustering::CMeans(settings),
             (_, None) => Clustering::CMeansChoosingCount(settings),
         })
     }
 
-    pub(super) fn subtractive(&self) -> Result<Subtractive> {
-        let radii = Some(self.list("radius")?).filter(|radii| !radii.is_empty());
-        let settings =
-            radii.into_iter().fold(Subtractive::new(), |settings, radii: Vec<f64>| settings.radii(radii));
-        let settings = self.apply("squash", settings, Subtractive::squash)?;
-        let settings = self.apply("accept", settings, Subtractive::accept)?;
-        let settings = self.apply("reject", settings, Subtractive::reject)?;
+    pub(super) fn subtractive(&self, count: Option<usize>) -> Result<Subtractive> {
+        let mut settings = self.apply("squash", Subtractive::new(), Subtractive::squash)?;
+        if self.has("radius") {
+            settings = settings.radii(self.list("radius")?);
+        }
+        if let Some(count) = count {
+            settings = settings.clusters(count);
+        } else {
+            settings = self.apply("accept", settings, Subtractive::accept)?;
+            settings = self.apply("reject", settings, Subtractive::reject)?;
+        }
         self.apply("all_pairs", settings, Subtractive::all_pairs)
     }
 

@@ -1,14 +1,14 @@
 //! From named settings to an estimator.
 
-use anfis_cluster::Subtractive;
-use anfis_core::{Result, check, ensure};
+use anfis_cluster::{FuzzyCMeans, MAX_CLUSTERS};
+use anfis_core::{Observer, Result, check, ensure};
 use anfis_functions::{FuzzyFunctions, Transform};
 use anfis_rules::{RuleBase, ShapeKind};
 use anfis_train::{Method, Trainer};
 
-use super::Options;
+use super::values::{Options, parse};
 use crate::fit::default_c_means;
-use crate::{Chiu, Dataset, Estimator, Partition};
+use crate::{Chiu, Dataset, Estimator, Model, Partition};
 
 const PARTITIONS: [&str; 6] = ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
 const TRAINERS: [(&str, Option<Method>); 6] = [
@@ -25,28 +25,77 @@ impl Options {
     /// further, in place of a partition.
     ///
     /// # Errors
-    /// If a setting has an unknown name or the wrong type.
+    /// If a setting is unknown, has the wrong type, or does not apply.
     pub fn estimator(&self, data: &Dataset, start: Option<RuleBase>) -> Result<Estimator> {
+        let estimator = self.described_estimator(data, start)?;
+        let estimator = self.apply("validation_fraction", estimator, Estimator::validation_fraction)?;
+        self.require_used()?;
+        Ok(estimator)
+    }
+
+    /// Fits as these settings say, with `validation` rows in place of held-out ones if there are any.
+    ///
+    /// # Errors
+    /// As [`estimator`](Self::estimator) and [`Estimator::fit_with`].
+    pub fn fit(
+        &self,
+        data: &Dataset,
+        validation: Option<&Dataset>,
+        start: Option<RuleBase>,
+        observer: &dyn Observer,
+    ) -> Result<Model> {
+        if validation.is_none() {
+            return self.estimator(data, start)?.fit_with(data, None, observer);
+        }
+        let estimator = self.described_estimator(data, start)?;
+        self.require_used()?;
+        estimator.fit_with(data, validation, observer)
+    }
+
+    /// Trains a model further. Online learning on rows that are encoded as the model's goes on from what
+    /// it has learned, as [`Model::update`] does. Anything else is a fit that starts from its rules.
+    ///
+    /// # Errors
+    /// As [`fit`](Self::fit), and if the model has no rules.
+    pub fn train_further(
+        &self,
+        model: &Model,
+        data: &Dataset,
+        validation: Option<&Dataset>,
+        observer: &dyn Observer,
+    ) -> Result<Model> {
+        let goes_on = model.schema() == data.schema() && validation.is_none();
+        if !goes_on || self.method(false)? != Some(Method::Online) {
+            return self.fit(data, validation, Some(model.rules_to_train()?), observer);
+        }
+        let forgetting = self.get("forgetting")?.unwrap_or(1.0);
+        self.require_used()?;
+        model.update(data, forgetting, observer)
+    }
+
+    fn described_estimator(&self, data: &Dataset, start: Option<RuleBase>) -> Result<Estimator> {
         let model = self.choice("model", &["anfis", "chiu", "fuzzy-functions"])?.unwrap_or("anfis");
         ensure!(
             start.is_none() || model == "anfis",
             Incompatible,
             "only an anfis model can start from given rules"
         );
-        let estimator = match model {
+        let mut estimator = match model {
             "chiu" => self.apply("epochs", Estimator::new().chiu(self.chiu()?), Estimator::epochs)?,
             "fuzzy-functions" => Estimator::new().functions(self.functions()?),
-            _ => self.apply("epochs", self.anfis(data, start)?, Estimator::epochs)?,
+            _ => self.anfis(data, start)?,
         };
-        let estimator = self.apply("validation_fraction", estimator, Estimator::validation_fraction)?;
-        let estimator =
-            self.apply("balanced", estimator, |it, balanced| if balanced { it.balanced() } else { it })?;
-        let weights: Vec<String> = self.list("class_weight")?;
-        let estimator = weights.iter().try_fold(estimator, |estimator, pair| {
-            check::setting("class_weight", pair, pair.contains('='), "like LABEL=WEIGHT")?;
+        if self.get("balanced")? == Some(true) {
+            estimator = estimator.balanced();
+        }
+        for pair in self.list::<String>("class_weight")? {
+            check::setting("class_weight", &pair, pair.contains('='), "like LABEL=WEIGHT")?;
             let (label, weight) = pair.rsplit_once('=').unwrap_or_default();
-            Ok::<_, crate::Error>(estimator.class_weight(label, super::parse("class_weight", weight)?))
-        })?;
+            estimator = estimator.class_weight(label, parse("class_weight", weight)?);
+        }
+        for (label, weight) in &self.class_weights {
+            estimator = estimator.class_weight(label, *weight);
+        }
         self.apply("seed", estimator, Estimator::seed)
     }
 
@@ -56,11 +105,15 @@ impl Options {
         if let Some(order) = self.choice("order", &["0", "1"])? {
             estimator = estimator.first_order(order == "1");
         }
-        let estimator = self.trainer(preset)?.into_iter().fold(estimator, Estimator::trainer);
-        match start {
-            Some(base) => Ok(estimator.partition(base)),
-            None => self.with_partition(estimator, data, preset),
+        estimator = match self.method(preset)? {
+            Some(method) => estimator.trainer(self.trainer(method, preset)?),
+            None => self.apply("epochs", estimator, Estimator::epochs)?,
+        };
+        let Some(base) = start else { return self.with_partition(estimator, data, preset) };
+        if self.is("partition", "auto") {
+            self.text("partition");
         }
+        Ok(estimator.partition(base))
     }
 
     fn with_partition(&self, mut estimator: Estimator, data: &Dataset, preset: bool) -> Result<Estimator> {
@@ -72,72 +125,73 @@ impl Options {
             _ => "auto",
         };
         let name = self.choice("partition", &PARTITIONS)?.filter(|&name| name != "auto").unwrap_or(implied);
-        let shapes: Vec<ShapeKind> = self
-            .list("mf_type")?
-            .iter()
-            .map(|name: &String| ShapeKind::from_name(name))
-            .collect::<Result<_>>()?;
+        let shapes = self.list::<String>("mf_type")?;
+        let shapes: Vec<ShapeKind> =
+            shapes.iter().map(|name| ShapeKind::from_name(name)).collect::<Result<_>>()?;
         if name == "grid" {
             let usual = if preset { ShapeKind::Bell } else { ShapeKind::Gaussian };
             return Ok(estimator.partition(grid(&self.list("mfs")?, &shapes, usual, data)?));
         }
         ensure!(shapes.len() <= 1, Incompatible, "only a grid can have a shape for each input");
-        estimator = shapes.into_iter().fold(estimator, Estimator::shape);
+        if let Some(&shape) = shapes.first() {
+            estimator = estimator.shape(shape);
+        }
         if name == "auto" {
             return self.apply("rules", estimator, Estimator::rules);
         }
-        let partition: Partition = if name.ends_with("subtractive") {
-            self.apply("rules", self.subtractive()?.kernel(self.kernel(name)?), Subtractive::clusters)?.into()
+        let count = self.cluster_count()?;
+        estimator = if name.ends_with("subtractive") {
+            estimator.partition(self.subtractive(count)?.kernel(self.kernel(name)?))
         } else {
-            self.c_means(
-                self.apply("rules", default_c_means(data.examples()), |it, rules| it.clusters(rules))?,
-                name,
-            )?
-            .into()
+            let settings = count.map_or_else(|| default_c_means(data.examples()), FuzzyCMeans::new);
+            estimator.partition(self.c_means(settings, name)?)
         };
-        let estimator = estimator.partition(partition);
-        Ok(if self.text("kernel_width") == Some("auto") {
-            estimator.choose_kernel_width()
-        } else {
-            estimator
-        })
+        Ok(if self.is("kernel_width", "auto") { estimator.choose_kernel_width() } else { estimator })
+    }
+
+    /// `rules` as a count of clusters. It is checked here, since the clusterings would call it `clusters`.
+    fn cluster_count(&self) -> Result<Option<usize>> {
+        let Some(count) = self.get("rules")? else { return Ok(None) };
+        check::setting("rules", count, (1..=MAX_CLUSTERS).contains(&count), "from 1 to 10,000")?;
+        Ok(Some(count))
     }
 
     /// `None` leaves the choice to the fit. A setting of one trainer implies that trainer.
-    fn trainer(&self, preset: bool) -> Result<Option<Trainer>> {
+    fn method(&self, preset: bool) -> Result<Option<Method>> {
         let named = self.choice("trainer", &TRAINERS.map(|(name, _)| name))?;
+        let named = TRAINERS.iter().find(|(name, _)| Some(*name) == named).and_then(|&(_, method)| method);
         let any = |names: &[&str]| names.iter().any(|name| self.has(name));
-        let method =
-            TRAINERS.iter().find(|(name, _)| Some(*name) == named).and_then(|&(_, method)| method).or(
-                match () {
-                    _ if any(&["batch"]) => Some(Method::Backprop),
-                    _ if any(&["forgetting"]) => Some(Method::Online),
-                    _ if preset || any(&["step", "step_decrease", "step_increase", "ridge", "patience"]) => {
-                        Some(Method::Hybrid)
-                    }
-                    _ => None,
-                },
-            );
-        let Some(method) = method else { return Ok(None) };
+        Ok(named.or(match () {
+            _ if any(&["batch"]) => Some(Method::Backprop),
+            _ if any(&["forgetting"]) => Some(Method::Online),
+            _ if preset || any(&["step", "step_decrease", "step_increase", "ridge", "patience"]) => {
+                Some(Method::Hybrid)
+            }
+            _ => None,
+        }))
+    }
+
+    fn trainer(&self, method: Method, preset: bool) -> Result<Trainer> {
         let mut trainer = if preset { Trainer::matlab().with_method(method) } else { Trainer::new(method) };
         trainer = self.apply("ridge", trainer, Trainer::ridge)?;
-        trainer = self.apply("patience", trainer, |it, epochs: usize| {
-            it.patience(Some(epochs).filter(|&epochs| epochs > 0))
-        })?;
-        Ok(Some(match method {
+        match method {
+            Method::LeastSquares => return Ok(trainer),
+            Method::Online => return self.apply("forgetting", trainer, Trainer::forgetting),
             Method::Hybrid => {
-                let (decrease, increase) =
-                    (self.get("step_decrease")?.unwrap_or(0.9), self.get("step_increase")?.unwrap_or(1.1));
-                self.apply("step", trainer.step_rates(decrease, increase), Trainer::step)?
+                trainer = self.apply("step", trainer, Trainer::step)?;
+                trainer = self.apply("step_decrease", trainer, Trainer::step_decrease)?;
+                trainer = self.apply("step_increase", trainer, Trainer::step_increase)?;
             }
             Method::Backprop => {
-                let trainer =
-                    self.apply("batch", self.apply("step", trainer, Trainer::step)?, Trainer::batch)?;
-                self.apply("seed", trainer, Trainer::seed)?
+                trainer = self.apply("step", trainer, Trainer::step)?;
+                trainer = self.apply("batch", trainer, Trainer::batch)?;
             }
-            Method::Online => self.apply("forgetting", trainer, Trainer::forgetting)?,
-            Method::LeastSquares | Method::LevenbergMarquardt => trainer,
-        }))
+            _ => {}
+        }
+        trainer = self.apply("epochs", trainer, Trainer::epochs)?;
+        self.apply("patience", trainer, |trainer, epochs: usize| {
+            trainer.patience((epochs > 0).then_some(epochs))
+        })
     }
 
     fn chiu(&self) -> Result<Chiu> {
@@ -149,11 +203,16 @@ impl Options {
             "Chiu's classifier chooses its radius, not a kernel's width"
         );
         let chiu = Chiu::new().radius_among(self.list("radius")?).kernel(self.kernel(partition)?);
-        self.apply("step", self.apply("two_sided", chiu, Chiu::two_sided)?, Chiu::rate)
+        self.apply("step", self.apply("two_sided", chiu, Chiu::two_sided)?, Chiu::step)
     }
 
     fn functions(&self) -> Result<FuzzyFunctions> {
-        let mut settings = self.apply("rules", FuzzyFunctions::new(), FuzzyFunctions::clusters)?;
+        let mut settings = self.apply("clusters", FuzzyFunctions::new(), FuzzyFunctions::clusters)?;
+        if !self.has("clusters")
+            && let Some(count) = self.cluster_count()?
+        {
+            settings = settings.clusters(count);
+        }
         if self.has("transforms") {
             let names: Vec<String> = self.list("transforms")?;
             settings = settings
@@ -161,14 +220,17 @@ impl Options {
         }
         settings = self.apply("fuzzifier", settings, FuzzyFunctions::fuzzifier)?;
         settings = self.apply("alpha_cut", settings, FuzzyFunctions::alpha_cut)?;
-        settings = self.apply("improved", settings, FuzzyFunctions::improved)?;
-        self.apply("neighbors", settings, FuzzyFunctions::neighbors)
+        if self.get("improved")? == Some(true) {
+            settings = self.apply("neighbors", settings.improved(true), FuzzyFunctions::neighbors)?;
+        }
+        Ok(settings)
     }
 }
 
 /// Each list has one entry for every source column, one for all, or none.
 fn grid(counts: &[usize], shapes: &[ShapeKind], usual: ShapeKind, data: &Dataset) -> Result<Partition> {
-    let sources = &data.schema().sources;
+    counts.iter().try_for_each(|&count| check::at_least("mfs", count, 1))?;
+    let sources = data.schema().sources();
     for (what, given) in [
         ("set counts (one, or one per input)", counts.len()),
         ("shapes (one, or one per input)", shapes.len()),

@@ -41,9 +41,9 @@ fn sixteen_rules_beat_jangs() {
 
 #[test]
 fn hundreds_of_idle_inputs_stay_out_of_the_rules() {
-    let (inputs, fresh, shape) = (uniform(1500, 200, 3), uniform(500, 200, 4), |x: &[f64]| {
-        (6.0 * x[7]).sin() + 4.0 * (x[150] - 0.5).abs()
-    });
+    let inputs = uniform(1500, 200, 3);
+    let fresh = uniform(500, 200, 4);
+    let shape = |x: &[f64]| (6.0 * x[7]).sin() + 4.0 * (x[150] - 0.5).abs();
     let model = Regressor::new().fit(&inputs, &noisy(&targets(&inputs, shape), 0.1, 5)).unwrap();
     assert!(rmse(&predict(&model, &fresh), &targets(&fresh, shape)) < 0.15);
     let conditions: Vec<_> =
@@ -77,7 +77,8 @@ fn rules_come_in_order_of_coverage_and_an_explanation_adds_up() {
 #[test]
 fn intervals_cover_what_they_promise() {
     let (inputs, fresh) = (uniform(3000, 3, 7), uniform(20_000, 3, 8));
-    let (y, fresh_y) = (noisy(&targets(&inputs, wavy), 0.3, 9), noisy(&targets(&fresh, wavy), 0.3, 10));
+    let y = noisy(&targets(&inputs, wavy), 0.3, 9);
+    let fresh_y = noisy(&targets(&fresh, wavy), 0.3, 10);
     let model = Regressor::new().fit(&inputs, &y).unwrap();
     for level in [0.5, 0.9, 0.99] {
         let margin = model.margins(level).unwrap()[0];

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anfis::cluster::Clusters;
-use anfis::formats::json::{self, ClustersFile};
+use anfis::formats::clusters::{from_json, to_json};
 use anfis::{Dataset, Error, Matrix, Model, Observer, Options, Result, Samples, Silent};
 use anfis_testkit::{largest_gap, rmse};
 
@@ -71,10 +71,7 @@ impl Fitted {
     fn reloaded(&self) -> Self {
         match self {
             Self::Model(model) => Self::Model(Model::from_json(&model.to_json().unwrap()).unwrap().into()),
-            Self::Clusters(clusters) => {
-                let text = json::to_string(&ClustersFile { clusters: clusters.clone() }).unwrap();
-                Self::Clusters(json::from_str::<ClustersFile>(&text).unwrap().clusters)
-            }
+            Self::Clusters(clusters) => Self::Clusters(from_json(&to_json(clusters).unwrap()).unwrap()),
         }
     }
 }
@@ -114,7 +111,8 @@ fn constant_and_duplicated_columns_do_no_harm() {
         .beside(&Matrix::new(vec![7.0; 300], 1).unwrap())
         .unwrap();
     for estimator in ESTIMATORS {
-        let (plain, outputs) = (assert_finite(estimator, &inputs, &y), assert_finite(estimator, &padded, &y));
+        let plain = assert_finite(estimator, &inputs, &y);
+        let outputs = assert_finite(estimator, &padded, &y);
         if estimator.starts_with("numbers") {
             // To a clustering, a duplicated column counts twice, as it does in MATLAB.
             let allowed = if estimator == "numbers" { 1.1 } else { 2.0 };

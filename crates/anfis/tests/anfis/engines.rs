@@ -72,7 +72,8 @@ fn fuzzylite_agrees_on_our_fis_files() {
     if !is_installed("fuzzylite") {
         return;
     }
-    let (folder, rows) = (tempfile::tempdir().unwrap(), rows());
+    let folder = tempfile::tempdir().unwrap();
+    let rows = rows();
     let lines: String = rows.iter().map(|row| format!("{} {} {}\n", row[0], row[1], row[2])).collect();
     std::fs::write(folder.path().join("rows.fld"), lines).unwrap();
     // fuzzylite 6 is older than MATLAB's two linear shapes.
@@ -88,10 +89,11 @@ fn fuzzylite_agrees_on_our_fis_files() {
             "fuzzylite",
             "-i model.fis -if fis -o out.fld -of fld -d rows.fld -decimals 15 -dheader false -dinputs false",
         );
-        let (printed, base) =
-            (std::fs::read_to_string(folder.path().join("out.fld")).unwrap(), model.rules().unwrap());
+        let printed = std::fs::read_to_string(folder.path().join("out.fld")).unwrap();
+        let base = model.rules().unwrap();
         for (row, line) in rows.iter().zip(printed.lines().chain(std::iter::repeat(""))) {
-            // It drops rules weaker than 1e-6, and gives NaN where none is left, which a default model never allows.
+            // It drops rules weaker than 1e-6, and gives NaN where none is left, which a
+            // default model never allows.
             if is_default || !line.contains("nan") {
                 assert_close(line, &naive_outputs(base, row, 1e-6), 1e-9, &model);
             }
@@ -101,11 +103,14 @@ fn fuzzylite_agrees_on_our_fis_files() {
 }
 
 fn compiled_outputs(model: &Model, rows: &Matrix, settings: &ExportSettings) -> String {
-    let (folder, real) = (tempfile::tempdir().unwrap(), if settings.float { "float" } else { "double" });
+    let folder = tempfile::tempdir().unwrap();
+    let real = if settings.float { "float" } else { "double" };
     model.export(folder.path().join("model.c"), settings).unwrap();
-    let (count, prefix) = (model.schema().target.outputs().len(), &settings.prefix);
+    let count = model.schema().target().outputs().len();
+    let prefix = &settings.prefix;
     let mut main = format!(
-        "#include <stdio.h>\nvoid {prefix}_predict(const {real} *, {real} *);\nstatic void show({real} a, {real} b, {real} c) {{\n"
+        "#include <stdio.h>\nvoid {prefix}_predict(const {real} *, {real} *);\n\
+         static void show({real} a, {real} b, {real} c) {{\n"
     );
     main += &format!("{real} in[] = {{a, b, c}}, out[{count}];\n{prefix}_predict(in, out);\n");
     main += &format!(
@@ -147,7 +152,8 @@ fn compiled_c_agrees() {
             &model,
         );
     }
-    let (ordinary, single) = (uniform(20, 3, 3), ExportSettings { prefix: "pump".to_owned(), float: true });
+    let ordinary = uniform(20, 3, 3);
+    let single = ExportSettings { prefix: "pump".to_owned(), float: true };
     for model in default_models() {
         assert_close(
             &compiled_outputs(&model, &ordinary, &single),

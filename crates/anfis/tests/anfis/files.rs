@@ -34,6 +34,17 @@ fn version_one_opens_whole_and_predicts_as_it_did() {
 }
 
 #[test]
+fn version_one_clusters_open_whole() {
+    for (name, membership) in
+        [("c-means-clusters", 0.3539927018539487), ("subtractive-clusters", 0.8271643150395386)]
+    {
+        let clusters = anfis::formats::clusters::from_json(&text(name)).unwrap();
+        assert!((clusters.memberships(&[[1.0, 2.0]]).unwrap()[0][0] - membership).abs() < 1e-12, "{name}");
+        assert!(anfis::formats::clusters::to_json(&clusters).unwrap() == text(name), "{name} lost something");
+    }
+}
+
+#[test]
 fn newer_foreign_cut_and_inconsistent_files_are_told_apart() {
     let whole = text("regressor");
     let said = |text: &str| message(Model::from_bytes(text.as_bytes()));
@@ -80,19 +91,26 @@ proptest! {
     #![proptest_config(anfis_testkit::seeded_cases(4000))]
 
     #[test]
-    fn a_damaged_file_is_refused_or_still_works(kind in 0..KINDS.len(), place: prop::sample::Index, change in 0..9_usize) {
-        let (mut file, mut all): (Value, _) = (serde_json::from_str(&text(KINDS[kind])).unwrap(), Vec::new());
+    fn a_damaged_file_is_refused_or_still_works(
+        kind in 0..KINDS.len(),
+        place: prop::sample::Index,
+        change in 0..9_usize,
+    ) {
+        let mut file: Value = serde_json::from_str(&text(KINDS[kind])).unwrap();
+        let mut all = Vec::new();
+        let values = serde_json::json!([0, -1, 1e308, u64::MAX, 1e-320, 7, [], null, -1e308]);
         pointers(&file, String::new(), &mut all);
         let field = file.pointer_mut(place.get::<String>(&all)).unwrap();
         match field {
             Value::Array(items) if change < 4 => drop(items.pop()),
             Value::Array(items) if change < 7 => items.extend(items.clone()),
-            _ => *field = serde_json::json!([0, -1, 1e308, u64::MAX, 1e-320, 7, [], null, -1e308])[change].clone(),
+            _ => *field = values[change].clone(),
         }
         if let Ok(model) = Model::from_json(&file.to_string()) {
             let rows = uniform(3, model.schema().width(), 0);
             let printed = model.to_string();
-            prop_assert!(predict(&model, &rows).iter().all(|value| value.is_finite()), "{}: {printed}", place.get(&all));
+            let is_finite = predict(&model, &rows).iter().all(|value| value.is_finite());
+            prop_assert!(is_finite, "{}: {printed}", place.get(&all));
             prop_assert!(model.explain(&rows[0]).is_ok());
         }
     }

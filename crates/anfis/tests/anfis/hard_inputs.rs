@@ -34,7 +34,8 @@ fn units_do_not_change_the_fit() {
     let wide = Matrix::new(inputs.values().iter().map(|x| 100.0 + 600.0 * x).collect::<Vec<_>>(), 3).unwrap();
     let to_wide = |values: &[f64]| values.iter().map(|y| 400.0 + 70.0 * y).collect::<Vec<_>>();
     for settings in every_partition() {
-        let (small, large) = (settings.fit(&inputs, &y).unwrap(), settings.fit(&wide, &to_wide(&y)).unwrap());
+        let small = settings.fit(&inputs, &y).unwrap();
+        let large = settings.fit(&wide, &to_wide(&y)).unwrap();
         assert!(
             largest_gap(&to_wide(&predict(&small, &inputs)), &predict(&large, &wide)) < 1e-3,
             "{settings:?}"
@@ -94,7 +95,11 @@ fn a_far_row_gets_the_strongest_rules_answer() {
         let base = model.rules().unwrap();
         let log_strength = |rule: &anfis::rules::Rule| {
             rule.weight.ln()
-                + rule.conditions.iter().map(|it| base.set(it).shape.log_degree(far[it.input])).sum::<f64>()
+                + rule
+                    .conditions
+                    .iter()
+                    .map(|it| base.set(it).unwrap().shape.log_degree(far[it.input]))
+                    .sum::<f64>()
         };
         let strongest =
             base.rules().iter().max_by(|a, b| log_strength(a).total_cmp(&log_strength(b))).unwrap();
@@ -168,10 +173,12 @@ fn an_outlier_in_a_skewed_column_does_not_spoil_the_rest() {
     let skewed = |seed| {
         Matrix::new(normal(600, 2, seed).values().iter().map(|it| it.exp()).collect::<Vec<_>>(), 2).unwrap()
     };
-    let (inputs, fresh, shape) =
-        (skewed(1), skewed(2), |row: &[f64]| row[0].ln().tanh() + (row[1] / (1.0 + row[1])));
+    let inputs = skewed(1);
+    let fresh = skewed(2);
+    let shape = |row: &[f64]| row[0].ln().tanh() + (row[1] / (1.0 + row[1]));
     for (input, target) in [(1e6, 0.0), (-500.0, 0.0), (1.0, 999_999.0)] {
-        let (mut y, mut values) = (noisy(&targets(&inputs, shape), 0.05, 3), inputs.values().to_vec());
+        let mut y = noisy(&targets(&inputs, shape), 0.05, 3);
+        let mut values = inputs.values().to_vec();
         (values[0], y[1]) = (input, y[1] + target);
         let model = Regressor::new().fit(&Matrix::new(values, 2).unwrap(), &y).unwrap();
         // The target's own deviation is 0.66.

@@ -2,10 +2,14 @@
 
 mod automatic;
 mod conformance;
+#[cfg(all(feature = "read", feature = "report"))]
+mod data_files;
 mod engines;
+mod errors;
 mod files;
 mod hard_inputs;
 mod methods;
+mod settings;
 mod tables;
 
 use anfis::{AsSamples, Matrix, Model};

@@ -39,14 +39,18 @@ fn class_metrics_of_a_worked_case() {
 #[test]
 fn in_chius_classifier_the_strongest_rule_wins_and_tuning_helps() {
     let (inputs, y) = waves(400, 1);
-    let (labels, settings) = (grades(&y), Classifier::new().chiu(Chiu::new().radius(0.8)));
-    let (untuned, tuned) =
-        (settings.clone().epochs(0).fit(&inputs, &labels).unwrap(), settings.fit(&inputs, &labels).unwrap());
+    let labels = grades(&y);
+    let settings = Classifier::new().chiu(Chiu::new().radius(0.8));
+    let untuned = settings.clone().epochs(0).fit(&inputs, &labels).unwrap();
+    let tuned = settings.fit(&inputs, &labels).unwrap();
     assert!(accuracy(&tuned, &inputs, &labels) > accuracy(&untuned, &inputs, &labels) + 0.03);
     let base = tuned.rules().unwrap();
     for (row, label) in inputs.iter().zip(tuned.classify(&inputs).unwrap()) {
         let strength = |rule: &anfis::rules::Rule| {
-            rule.conditions.iter().map(|it| base.set(it).shape.degree(row[it.input])).product::<f64>()
+            rule.conditions
+                .iter()
+                .map(|it| base.set(it).unwrap().shape.degree(row[it.input]))
+                .product::<f64>()
         };
         let strongest = base.rules().iter().max_by(|a, b| strength(a).total_cmp(&strength(b))).unwrap();
         assert_eq!(base.outputs()[base.favored_output(strongest)].name, label);
@@ -58,10 +62,8 @@ fn a_saved_model_goes_on_learning_as_if_never_saved() {
     let ((inputs, y), (later, later_y)) = (waves(30, 2), waves(2000, 4));
     let model =
         Regressor::new().partition(FuzzyCMeans::new(5)).trainer(Trainer::online()).fit(&inputs, &y).unwrap();
-    let (reloaded, rows) = (
-        anfis::Model::from_json(&model.to_json().unwrap()).unwrap(),
-        Dataset::regression(&later, &later_y).unwrap(),
-    );
+    let reloaded = anfis::Model::from_json(&model.to_json().unwrap()).unwrap();
+    let rows = Dataset::regression(&later, &later_y).unwrap();
     let [direct, resumed] =
         [&model, &reloaded].map(|it| predict(&it.update(&rows, 1.0, &Silent).unwrap(), &later));
     assert_eq!(direct, resumed);
@@ -85,7 +87,8 @@ fn the_chosen_kernel_width_is_no_worse_on_the_checking_rows_than_the_default() {
 #[test]
 fn cross_validation_scores_each_fold_on_its_own_rows() {
     let (inputs, y) = waves(90, 6);
-    let (data, settings) = (Dataset::regression(&inputs, &y).unwrap(), Regressor::new().rules(1));
+    let data = Dataset::regression(&inputs, &y).unwrap();
+    let settings = Regressor::new().rules(1);
     let splits = data.folds(3, 0).unwrap();
     for (fold, split) in settings.cross_validate(&data, &splits, &Silent).unwrap().iter().zip(&splits) {
         let pick = |rows: &[usize]| {

@@ -13,7 +13,8 @@ pub fn against_linear(label: &str, data: &Dataset) -> Result<Vec<(Check, f64)>> 
     let line = |(form, improved): (&str, bool)| {
         let ours =
             cross_validated(&Estimator::new().functions(FuzzyFunctions::new().improved(improved)), data)?;
-        let (error, ratio) = (ours.score, ours.score / linear);
+        let error = ours.score;
+        let ratio = ours.score / linear;
         let text = format!("{ratio:.3} ({error:.3} against {linear:.3}), with {:.1} clusters", ours.rules);
         Ok((Check::measured(format!("{label}, {form} fuzzy functions: RMSE over linear"), text), ratio))
     };

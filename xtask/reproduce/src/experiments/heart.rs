@@ -62,8 +62,8 @@ pub fn run(data: &Data) -> Result<Vec<Check>> {
     }
 
     let chosen = Estimator::new().chiu(Chiu::new().radius_among([1.0, 1.2, 1.5, 2.0]));
-    let (before, after) =
-        (cross_validated(&chosen.clone().epochs(0), &patients)?, cross_validated(&chosen, &patients)?);
+    let before = cross_validated(&chosen.clone().epochs(0), &patients)?;
+    let after = cross_validated(&chosen, &patients)?;
     let ours = format!("{:.1}; {:.1}% → {:.1}%", after.rules, 100.0 * before.score, 100.0 * after.score);
     let holds = after.score >= 0.8 && after.score >= before.score + 0.03 && after.rules <= 24.0;
     let logistic = cross_validated(&Estimator::new().rules(1), &patients)?;

@@ -37,7 +37,8 @@ fn on_series(data: &Data, name: &str, series: &[f64], checked: (f64, f64, usize)
     let clustered =
         Regressor::new().partition(Subtractive::new().radius(0.3)).trainer(Trainer::matlab().epochs(1));
     let (chiu, _, chiu_index) = forecaster(series, &clustered.validation_fraction(0.0))?;
-    let (count, count_is_near) = (chiu.rule_count(), chiu.rule_count().abs_diff(checked.2) * 10 <= checked.2);
+    let count = chiu.rule_count();
+    let count_is_near = chiu.rule_count().abs_diff(checked.2) * 10 <= checked.2;
     Ok([
         Check::new(
             "Mackey-Glass, 16 bell rules: test RMSE, NDEI",

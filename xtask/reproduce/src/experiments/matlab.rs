@@ -76,7 +76,8 @@ pub fn genfis(data: &Data) -> Result<Vec<Check>> {
         base.rules()
             .iter()
             .flat_map(|rule| &rule.conditions)
-            .flat_map(|it| base.set(it).shape.parameters().to_vec())
+            .filter_map(|it| base.set(it))
+            .flat_map(|set| set.shape.parameters().to_vec())
             .collect()
     };
     let gap = largest_gap(parameters(&ours), parameters(theirs.rules().context("no rules")?));

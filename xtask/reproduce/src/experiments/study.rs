@@ -86,8 +86,9 @@ impl Problem<'_> {
             };
             let inner = splitter.hold_out(outer.train.len(), self.shares.0 / (1.0 - self.shares.1), seed)?;
             let (known, test) = (all.select(&outer.train)?, all.select(&outer.test)?);
-            let (training, checking, test) =
-                (known.select(&inner.train)?, known.select(&inner.test)?, test.examples());
+            let training = known.select(&inner.train)?;
+            let checking = known.select(&inner.test)?;
+            let test = test.examples();
             let run = |(_, settings): (String, Estimator)| {
                 let model = settings.fit_with(&training, Some(&checking), &Silent)?;
                 let error =
@@ -142,8 +143,9 @@ impl Study {
             let wins = |of: fn(&Run) -> f64| {
                 self.runs(kernel).zip(self.runs(plain)).filter(|(a, b)| of(a) < of(b)).count()
             };
-            let (fewer, lower, splits) =
-                (wins(|run| run.rules), wins(|run| run.error), self.runs(plain).count());
+            let fewer = wins(|run| run.rules);
+            let lower = wins(|run| run.error);
+            let splits = self.runs(plain).count();
             let ours = format!("fewer rules in {fewer}, lower test RMSE in {lower} of {splits} split(s)");
             Check::measured(format!("{label}{kernel} against {plain}"), ours)
         };

@@ -1,0 +1,54 @@
+//! The `format` and `version` fields around every JSON file.
+
+use anfis_core::{Result, ensure, error};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The version that this release writes, and the newest that it reads.
+const VERSION: u64 = 1;
+
+/// Something that is saved as a JSON file of its own.
+pub(super) trait Document: Serialize + DeserializeOwned {
+    /// The value of the file's `format` field.
+    const FORMAT: &str;
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    format: &'static str,
+    version: u64,
+    #[serde(flatten)]
+    contents: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Heading {
+    format: Option<String>,
+    version: Option<u64>,
+}
+
+/// The text of a file. Numbers read back exactly.
+pub(super) fn to_string<T: Document>(contents: &T) -> Result<String> {
+    serde_json::to_string(&Envelope { format: T::FORMAT, version: VERSION, contents })
+        .map(|text| text + "\n")
+        .map_err(|cause| error!(Unsupported, "this cannot be saved: {cause}"))
+}
+
+/// Reads the text of a file.
+pub(super) fn from_str<T: Document>(text: &str) -> Result<T> {
+    let damaged = |cause: serde_json::Error| {
+        error!(Malformed, "the file is {}: {cause}", if cause.is_eof() { "cut short" } else { "damaged" })
+    };
+    let foreign = format!("this is not an {} file", T::FORMAT);
+    ensure!(text.trim_start().starts_with('{'), Malformed, "{foreign}");
+    let Heading { format, version } = serde_json::from_str(text).map_err(damaged)?;
+    ensure!(format.as_deref() == Some(T::FORMAT), Malformed, "{foreign}");
+    match version {
+        Some(VERSION) => serde_json::from_str(text).map_err(damaged),
+        Some(newer) if newer > VERSION => Err(error!(
+            Unsupported,
+            "the file has format version {newer}, and this release reads up to {VERSION}; upgrade anfis"
+        )),
+        _ => Err(error!(Malformed, "the file is damaged: it has no valid version")),
+    }
+}

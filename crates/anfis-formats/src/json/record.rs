@@ -1,0 +1,125 @@
+//! The record of a fit as the model file holds it.
+
+use anfis_core::{Error, Result, Stop};
+use anfis_record::{HeldOut, Record, RuleSummary};
+use anfis_train::{Epoch, History, Measure, Memory};
+use serde::{Deserialize, Serialize};
+
+use crate::names::{name_of, named};
+
+const MEASURES: [(Measure, &str); 3] =
+    [(Measure::Rmse, "rmse"), (Measure::CrossEntropy, "cross_entropy"), (Measure::Margin, "margin")];
+const STOPS: [(Stop, &str); 3] = [
+    (Stop::Converged, "converged"),
+    (Stop::IterationLimit, "iteration_limit"),
+    (Stop::NoImprovement, "no_improvement"),
+];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct RecordFile {
+    method: String,
+    rows: usize,
+    history: Option<HistoryFile>,
+    held_out: Option<HeldOutFile>,
+    importance: Vec<f64>,
+    summaries: Vec<SummaryFile>,
+    residuals: Vec<Vec<f64>>,
+    memory: Option<MemoryFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct HistoryFile {
+    measure: String,
+    epochs: Vec<EpochFile>,
+    best: usize,
+    stop: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EpochFile {
+    training: f64,
+    checking: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct HeldOutFile {
+    rows: usize,
+    scores: Vec<f64>,
+    linear_scores: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SummaryFile {
+    coverage: f64,
+    means: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct MemoryFile {
+    units: UnitsFile,
+    information: Vec<f64>,
+}
+
+/// Each column's offset and unit.
+#[derive(Serialize, Deserialize)]
+struct UnitsFile {
+    inputs: Vec<(f64, f64)>,
+    targets: Vec<(f64, f64)>,
+}
+
+impl From<Record> for RecordFile {
+    fn from(record: Record) -> Self {
+        let epoch = |Epoch { training, checking }| EpochFile { training, checking };
+        let history = |History { measure, epochs, best, stop, .. }| HistoryFile {
+            measure: name_of(&MEASURES, measure),
+            epochs: epochs.into_iter().map(epoch).collect(),
+            best,
+            stop: name_of(&STOPS, stop),
+        };
+        let held_out =
+            |HeldOut { rows, scores, linear_scores, .. }| HeldOutFile { rows, scores, linear_scores };
+        let summary = |RuleSummary { coverage, means, .. }| SummaryFile { coverage, means };
+        let memory = |memory: Memory| {
+            let (inputs, targets, information) = memory.parts();
+            let units = UnitsFile { inputs: inputs.pairs().collect(), targets: targets.pairs().collect() };
+            MemoryFile { units, information: information.to_vec() }
+        };
+        Self {
+            method: record.method,
+            rows: record.rows,
+            history: record.history.map(history),
+            held_out: record.held_out.map(held_out),
+            importance: record.importance,
+            summaries: record.summaries.into_iter().map(summary).collect(),
+            residuals: record.residuals,
+            memory: record.memory.map(memory),
+        }
+    }
+}
+
+impl TryFrom<RecordFile> for Record {
+    type Error = Error;
+
+    fn try_from(file: RecordFile) -> Result<Self> {
+        let epoch = |EpochFile { training, checking }| Epoch { training, checking };
+        let history = |HistoryFile { measure, epochs, best, stop }| -> Result<_> {
+            let measure = named(&MEASURES, "the measure", &measure)?;
+            let stop = named(&STOPS, "the reason to stop", &stop)?;
+            Ok(History::new(measure, epochs.into_iter().map(epoch).collect(), best, stop))
+        };
+        let memory = |MemoryFile { units, information }| -> Result<_> {
+            Ok(Memory::from_parts(units.inputs.try_into()?, units.targets.try_into()?, information))
+        };
+        let mut record = Self::default();
+        record.method = file.method;
+        record.rows = file.rows;
+        record.history = file.history.map(history).transpose()?;
+        record.held_out = file.held_out.map(|it| HeldOut::new(it.rows, it.scores, it.linear_scores));
+        record.importance = file.importance;
+        record.summaries =
+            file.summaries.into_iter().map(|it| RuleSummary::new(it.coverage, it.means)).collect();
+        record.residuals = file.residuals;
+        record.memory = file.memory.map(memory).transpose()?;
+        Ok(record)
+    }
+}

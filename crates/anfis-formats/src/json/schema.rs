@@ -1,0 +1,76 @@
+//! A schema as the model file holds it.
+
+use anfis_core::{Error, Result};
+use anfis_table::{Encoding, Schema, Source, Target};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SchemaFile {
+    sources: Vec<SourceFile>,
+    target: TargetFile,
+    horizon: usize,
+    file_columns: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SourceFile {
+    name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lag: Option<usize>,
+    encoding: EncodingFile,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum EncodingFile {
+    Number { fill: Option<f64> },
+    Categories { levels: Vec<String>, shares: Vec<f64> },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum TargetFile {
+    Numbers(Vec<String>),
+    Classes { column: String, labels: Vec<String> },
+}
+
+impl From<&Schema> for SchemaFile {
+    fn from(schema: &Schema) -> Self {
+        let source = |Source { name, lag, encoding }| {
+            let encoding = match encoding {
+                Encoding::Number { fill } => EncodingFile::Number { fill },
+                Encoding::Categories { levels, shares } => EncodingFile::Categories { levels, shares },
+            };
+            SourceFile { name, lag, encoding }
+        };
+        Self {
+            sources: schema.sources().iter().cloned().map(source).collect(),
+            target: match schema.target().clone() {
+                Target::Numbers(columns) => TargetFile::Numbers(columns),
+                Target::Classes { column, labels } => TargetFile::Classes { column, labels },
+            },
+            horizon: schema.horizon(),
+            file_columns: schema.file_columns().to_vec(),
+        }
+    }
+}
+
+impl TryFrom<SchemaFile> for Schema {
+    type Error = Error;
+
+    fn try_from(file: SchemaFile) -> Result<Self> {
+        let source = |SourceFile { name, lag, encoding }| {
+            let encoding = match encoding {
+                EncodingFile::Number { fill } => Encoding::Number { fill },
+                EncodingFile::Categories { levels, shares } => Encoding::Categories { levels, shares },
+            };
+            Source { name, lag, encoding }
+        };
+        let target = match file.target {
+            TargetFile::Numbers(columns) => Target::Numbers(columns),
+            TargetFile::Classes { column, labels } => Target::Classes { column, labels },
+        };
+        let sources = file.sources.into_iter().map(source).collect();
+        Ok(Self::new(sources, target, file.horizon)?.with_file_columns(file.file_columns))
+    }
+}

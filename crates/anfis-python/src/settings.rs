@@ -1,0 +1,23 @@
+//! Python's parameters as the library's settings, through its table of them.
+
+use std::collections::HashMap;
+
+use anfis::Options;
+use pyo3::prelude::*;
+
+/// Parameters as text, under their names in Python.
+pub type Parameters = HashMap<String, String>;
+
+pub fn options(parameters: Parameters) -> Options {
+    let renamed = |(name, value): (String, String)| {
+        let setting = Options::SETTINGS.iter().find(|setting| setting.python_name == name);
+        (setting.map_or(name, |setting| setting.name.to_owned()), value)
+    };
+    parameters.into_iter().map(renamed).collect::<Options>().lenient()
+}
+
+/// Each parameter's help, and what happens without it.
+#[pyfunction]
+pub fn describe() -> HashMap<&'static str, (&'static str, Option<&'static str>)> {
+    Options::SETTINGS.iter().map(|setting| (setting.python_name, (setting.help, setting.default))).collect()
+}

@@ -1,0 +1,50 @@
+//! A file as rows to cluster.
+
+use anfis_core::{Locate, Matrix, Result, error};
+use anfis_table::Note;
+
+use crate::WholeFile;
+use crate::inputs::Needs;
+
+/// The complete rows of a file's numeric columns.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Points {
+    /// The columns' names.
+    pub names: Vec<String>,
+    /// The rows without a missing cell.
+    pub rows: Matrix,
+    /// For each row of the file, its place among the complete ones.
+    pub places: Vec<Option<usize>>,
+}
+
+impl WholeFile {
+    /// The columns named in `inputs`, or else all that hold numbers, without those in `exclude`.
+    ///
+    /// # Errors
+    /// If a column is absent or holds no numbers, a cell is mistyped, or no row is complete.
+    pub fn points(&self, inputs: &[String], exclude: &[String], notes: &mut Vec<Note>) -> Result<Points> {
+        self.require_rows()?;
+        let inputs = self.inputs(&Needs { inputs, exclude, ..Needs::default() }, notes)?;
+        let columns: Vec<&[f64]> = inputs.iter().filter_map(|(_, cells)| cells.numbers()).collect();
+        let mut values = Vec::with_capacity(self.survey.rows * columns.len());
+        let mut places = Vec::new();
+        for row in 0..self.survey.rows {
+            let complete = columns.iter().all(|column| !column[row].is_nan());
+            places.push(complete.then_some(values.len() / columns.len()));
+            if complete {
+                values.extend(columns.iter().map(|column| column[row]));
+            }
+        }
+        let rows = Matrix::new(values, columns.len())?;
+        if rows.rows() == 0 {
+            let refusal = error!(TooFewRows, "every row has a missing cell");
+            return Err(refusal.advising("leave the sparse columns out with `exclude`"));
+        }
+        if rows.rows() < places.len() {
+            notes.push(Note::IncompleteRows(places.len() - rows.rows()));
+        }
+        let names = inputs.iter().map(|(place, _)| self.layout().names[*place].clone()).collect();
+        Ok(Points { names, rows, places })
+    }
+}

@@ -1,0 +1,157 @@
+//! A file as rows to learn from.
+
+use anfis_core::{Locate, Result, ensure, error};
+use anfis_table::{Cells, Gaps, Note, Schema, Selection, Table};
+use anfis_typing::{Content, roles};
+
+use crate::batch::Wanted;
+use crate::inputs::Needs;
+use crate::{Columns, FileTable, Renames, Targets, Task, WholeFile, order};
+
+impl WholeFile {
+    /// Chooses the columns, and learns their encodings.
+    ///
+    /// # Errors
+    /// If a column is absent or cannot do its job, or a cell is mistyped.
+    pub fn to_learn_from(&self, columns: &Columns, notes: &mut Vec<Note>) -> Result<FileTable> {
+        self.require_rows()?;
+        let layout = self.layout();
+        let mut places = layout.places(&columns.targets)?;
+        if places.is_empty() {
+            places.push(self.last_usable(notes)?);
+        }
+        let categorical = layout.places(&columns.categorical)?;
+        let is_series = columns.lags.is_some();
+        let order = is_series.then(|| order::of(&self.batch, &self.survey, &places, notes)).transpose()?;
+        let (targets, classes) = self.targets(columns, &places, &categorical, notes)?;
+
+        let clock = order.as_ref().and_then(|order| order.clock).filter(|_| columns.inputs.is_empty());
+        let taken: Vec<usize> = places.iter().copied().chain(clock).collect();
+        let needs = Needs {
+            inputs: &columns.inputs,
+            exclude: &columns.exclude,
+            taken: &taken,
+            categorical: Some(&categorical),
+            has_others: is_series,
+        };
+        let inputs = self.inputs(&needs, notes)?;
+        let name = |place: &usize| layout.names[*place].clone();
+        let selection = Selection {
+            targets: places.iter().map(name).collect(),
+            inputs: inputs.iter().map(|(place, _)| name(place)).collect(),
+            classes,
+            series: columns.lags.clone(),
+        };
+        let placed = inputs.into_iter().chain(places.into_iter().zip(targets));
+        let mut table = Table::from_columns(placed.map(|(place, cells)| (name(&place), cells)))?;
+        let order = order.map(|order| order.rows);
+        if let Some(rows) = &order {
+            table = table.select(rows);
+        }
+        let schema = Schema::learn(&table, &selection)?.with_file_columns(layout.names.clone());
+        notes.extend(Gaps::of(&table, &schema).notes(&schema));
+        Ok(FileTable { table, schema, order })
+    }
+
+    /// The rows to train a model with this schema further: under its own columns where the file has
+    /// those, and otherwise chosen as usual.
+    ///
+    /// # Errors
+    /// As [`to_learn_from`](Self::to_learn_from).
+    pub fn to_continue(
+        &self,
+        schema: &Schema,
+        columns: &Columns,
+        notes: &mut Vec<Note>,
+    ) -> Result<FileTable> {
+        let layout = self.layout();
+        let own = schema.clone().with_indicators_from(&layout.names);
+        let mut candidates = vec![columns.targets.clone()];
+        // The target may have another name, if it comes last.
+        let last = &layout.names[layout.names.len().saturating_sub(own.target().columns().len())..];
+        let last_is_free = !last.iter().any(|name| own.columns().contains(&name.as_str()));
+        if columns.targets.is_empty() && layout.has_header && last_is_free {
+            candidates.push(last.to_vec());
+        }
+        for targets in candidates.into_iter().filter(|_| columns.inputs.is_empty()) {
+            let renames = Renames { inputs: Vec::new(), targets };
+            if self.has_columns_of(&own, &renames) {
+                return self.for_schema(&own, &renames, Targets::Wanted, notes);
+            }
+        }
+        let task = columns.task.or(own.target().classes().is_none().then_some(Task::Regression));
+        let read = self.to_learn_from(&Columns { task, ..columns.clone() }, notes)?;
+        let names = |schema: &Schema| schema.columns().into_iter().map(str::to_owned).collect();
+        notes.push(Note::Renamed { columns: names(&read.schema), inputs: names(&own) });
+        Ok(read)
+    }
+
+    /// The targets' cells, and whether they are classes.
+    fn targets(
+        &self,
+        columns: &Columns,
+        places: &[usize],
+        categorical: &[usize],
+        notes: &mut Vec<Note>,
+    ) -> Result<(Vec<Cells>, bool)> {
+        let Self { batch, survey } = self;
+        for &place in places {
+            let name = &self.layout().names[place];
+            ensure!(survey.content(place) != Content::Empty, Column, "the target {name:?} has no values");
+            let is_dates =
+                survey.content(place) == Content::Dates && columns.task != Some(Task::Classification);
+            ensure!(!is_dates, Column, "the target {name:?} holds dates");
+        }
+        let first = places[0];
+        let name = &self.layout().names[first];
+        let task = columns.task.or((places.len() > 1 || columns.lags.is_some()).then_some(Task::Regression));
+        ensure!(
+            places.len() == 1 || task == Some(Task::Regression),
+            Incompatible,
+            "classification takes one target, not {}",
+            places.len()
+        );
+        // Even codes of classes are read as numbers first, so that a mistyped one is an error.
+        if task == Some(Task::Regression)
+            || (survey.content(first) == Content::Numbers && !categorical.contains(&first))
+        {
+            let numbers =
+                batch.columns(survey, &places.iter().copied().map(Wanted::numbers).collect::<Vec<_>>())?;
+            let guess = || matches!(&numbers[0], Cells::Numbers(values) if roles::are_classes(name, values));
+            if !task.map_or_else(guess, |task| task == Task::Classification) {
+                return Ok((numbers, false));
+            }
+        }
+        let labels = batch.unified(first, batch.columns(survey, &[Wanted::text(first)])?.remove(0), notes);
+        let different = labels.labels().levels().len();
+        if task.is_none() && roles::objection(name, &labels).is_some() {
+            let rows = survey.rows;
+            let refusal = error!(
+                Column,
+                "the target {name:?} has {different} different labels in {rows} rows, like names or free text"
+            );
+            return Err(refusal.advising("choose another with `targets`, or give `task` classification"));
+        }
+        if different <= 1 {
+            let refusal = error!(Column, "the target {name:?} has only one label");
+            return Err(refusal.advising("choose another with `targets`"));
+        }
+        Ok((vec![labels], true))
+    }
+
+    /// The default target.
+    fn last_usable(&self, notes: &mut Vec<Note>) -> Result<usize> {
+        let names = &self.layout().names;
+        let usable = |&place: &usize| match self.survey.content(place) {
+            _ if self.survey.is_sparse(place) => false,
+            Content::Text => !roles::is_named_remarks(&names[place]),
+            content => content == Content::Numbers,
+        };
+        let place = (0..names.len()).rfind(usable);
+        let place = place.ok_or_else(|| error!(Column, "no column holds numbers or labels"))?;
+        if place + 1 < names.len() {
+            notes.push(Note::EarlierTarget(names[place].clone()));
+        }
+        Ok(place)
+    }
+}

@@ -1,0 +1,66 @@
+//! What Sugeno rules conclude: outputs and their terms.
+
+/// The value that a rule proposes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Consequent {
+    /// Zero order.
+    Constant(f64),
+    /// First order: a slope for each input, then the constant.
+    Linear(Vec<f64>),
+}
+
+impl Consequent {
+    /// The slopes, none for a constant, and the constant.
+    pub fn slopes_and_constant(&self) -> (&[f64], f64) {
+        match self {
+            Self::Constant(constant) => (&[], *constant),
+            Self::Linear(values) => {
+                values.split_last().map_or((&[], 0.0), |(constant, slopes)| (slopes, *constant))
+            }
+        }
+    }
+
+    /// The value for a row of inputs.
+    pub fn value(&self, row: &[f64]) -> f64 {
+        let (slopes, constant) = self.slopes_and_constant();
+        slopes.iter().zip(row).map(|(slope, x)| slope * x).sum::<f64>() + constant
+    }
+}
+
+/// A consequent that one or more rules conclude.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    /// Empty unless a person named it.
+    pub name: String,
+    /// Its value.
+    pub consequent: Consequent,
+}
+
+/// An output variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// Its name.
+    pub name: String,
+    /// Its usual lowest and highest value. Predictions are not clamped.
+    pub range: (f64, f64),
+    /// The terms that rules conclude.
+    pub terms: Vec<Term>,
+}
+
+impl Output {
+    /// An output with no terms yet.
+    pub fn new(name: impl Into<String>, range: (f64, f64)) -> Self {
+        Self { name: name.into(), range, terms: Vec::new() }
+    }
+
+    /// Adds an unnamed term and returns its index.
+    pub fn add(&mut self, consequent: Consequent) -> usize {
+        self.terms.push(Term { name: String::new(), consequent });
+        self.terms.len() - 1
+    }
+
+    /// The middle of the range.
+    pub fn middle(&self) -> f64 {
+        self.range.0.midpoint(self.range.1)
+    }
+}

@@ -1,0 +1,57 @@
+//! Every constant of the choices around variational learning, with its reason. That method's own are in
+//! `variational/recipe.rs` of `anfis-train`. A loss here is the mean squared error on standardized
+//! targets, or the cross-entropy.
+
+use std::ops::RangeInclusive;
+
+// When one linear rule is the answer.
+
+/// Fewer rows than this cannot hold up a second rule.
+pub const FEWEST_ROWS: usize = 8;
+/// A linear model with a loss below this is exact, but for rounding.
+pub const EXACT: f64 = 1e-14;
+/// Rules that leave more than this share of the line's loss on all rows must beat it on the held-out
+/// rows by a standard error, to be worth reading.
+pub const LITTLE_GAIN: f64 = 0.95;
+/// Rules that lose to the line there by this many standard errors have overfitted, whatever they gain
+/// on the rows that they saw.
+pub const CLEAR_LOSS: f64 = 1.5;
+/// The final fit has seen every row, so it has gone astray if the trial has less than this share of
+/// its loss on them.
+pub const ASTRAY: f64 = 0.7;
+
+// The polish.
+
+/// Below this loss, an error of 3% of the targets' deviation, Adam's own noise may be what is left.
+pub const NEARLY_EXACT: f64 = 1e-3;
+/// A polish has no priors, so it is kept only for a clear gain: at most this share of the loss.
+pub const POLISH_GAIN: f64 = 0.8;
+/// The operations that a polish may take, about as many as learning did, and the rows it may use.
+pub const POLISH_BUDGET: f64 = 1e10;
+pub const POLISH_ROWS: usize = 2000;
+/// Fewer steps than these gain nothing, and more gain little.
+pub const POLISH_EPOCHS: RangeInclusive<usize> = 6..=60;
+
+// The blend with the line.
+
+/// The mean and deviation of the prior on the rules' share, which decides where rows are few or noisy.
+pub const SHARE_MEAN: f64 = 0.6;
+pub const SHARE_DEVIATION: f64 = 0.4;
+
+// Wild values.
+
+/// A value is wild past a gap this many times the span of the rest. Rules cope with a far input
+/// better than with a far target.
+pub const INPUT_GAP: f64 = 30.0;
+pub const TARGET_GAP: f64 = 10.0;
+/// At most one row in this many is left out in all, so a smaller table loses none.
+pub const ROWS_PER_WILD_ROW: usize = 20;
+/// At most one row in this many, on each side of a column, can be wild.
+pub const ROWS_PER_TAIL_ROW: usize = 100;
+/// A column is not searched if all of it lies within this many deviations of its mean. One value among
+/// n can be at most √n away, so a short column's bound is this share of that.
+pub const TAME_DEVIATIONS: f64 = 6.0;
+pub const TAME_SHARE_OF_ROOT: f64 = 0.6;
+/// A column with fewer than one row in this many strictly between its tails is mostly one value, and its
+/// rare others are its whole point.
+pub const ROWS_PER_VARIED_ROW: usize = 4;

@@ -1,0 +1,148 @@
+//! The methods of fitting. Each holds only its own settings, and refuses any other.
+
+use anfis_core::{Error, Result};
+use anfis_functions::FuzzyFunctions;
+use anfis_rules::ShapeKind;
+use anfis_train::Trainer;
+
+use super::automatic::Automatic;
+use super::chiu::Chiu;
+use super::functions;
+use super::job::{Job, Outcome};
+use super::partition::Partition;
+use super::partitioned::Partitioned;
+use super::start::{Clustering, Start};
+
+/// One call of an estimator's builder. A method takes its choices in any order.
+#[derive(Clone, Debug)]
+pub(crate) enum Choice {
+    Partition(Partition),
+    Rules(usize),
+    Trainer(Trainer),
+    Epochs(usize),
+    FirstOrder(bool),
+    Shape(ShapeKind),
+    ChooseKernelWidth,
+    /// The MATLAB preset leaves rules in the order of their grid.
+    KeepOrder,
+    Chiu(Chiu),
+    Functions(FuzzyFunctions),
+}
+
+impl Choice {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Partition(_) => "partition",
+            Self::Rules(_) => "rules",
+            Self::Trainer(_) => "trainer",
+            Self::Epochs(_) => "epochs",
+            Self::FirstOrder(_) => "first_order",
+            Self::Shape(_) => "shape",
+            Self::ChooseKernelWidth => "choose_kernel_width",
+            Self::KeepOrder => "matlab",
+            Self::Chiu(_) => "chiu",
+            Self::Functions(_) => "functions",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FitMethod {
+    Automatic(Automatic),
+    Partitioned(Box<Partitioned>),
+    Chiu(Chiu),
+    Functions(FuzzyFunctions),
+}
+
+impl FitMethod {
+    /// The method that the choices imply, with each of them applied.
+    pub fn of(choices: &[Choice]) -> Result<Self> {
+        let mut method = Self::implied_by(choices);
+        for choice in choices {
+            if !method.take(choice) {
+                return Err(Error::Inapplicable { name: choice.name(), method: method.name() });
+            }
+        }
+        match &method {
+            Self::Automatic(automatic) => automatic.check()?,
+            Self::Partitioned(partitioned) => partitioned.check()?,
+            Self::Chiu(_) | Self::Functions(_) => {}
+        }
+        Ok(method)
+    }
+
+    fn implied_by(choices: &[Choice]) -> Self {
+        let mut start = None;
+        for choice in choices {
+            match choice {
+                Choice::Chiu(chiu) => return Self::Chiu(chiu.clone()),
+                Choice::Functions(functions) => return Self::Functions(functions.clone()),
+                Choice::Partition(Partition::Automatic) | Choice::Shape(ShapeKind::Gaussian) => {}
+                Choice::Partition(partition) => start = Some(Start::of(partition.clone())),
+                // The automatic fit cannot do as these ask, so the rules then come from c-means.
+                Choice::Trainer(_) | Choice::FirstOrder(false) | Choice::Shape(_) => {
+                    start.get_or_insert(Start::of(Partition::Automatic));
+                }
+                _ => {}
+            }
+        }
+        match start {
+            Some(start) => Self::Partitioned(Box::new(Partitioned::new(start))),
+            None => Self::Automatic(Automatic::default()),
+        }
+    }
+
+    /// Applies a choice, unless this method has no such setting.
+    fn take(&mut self, choice: &Choice) -> bool {
+        match (self, choice) {
+            (Self::Automatic(automatic), &Choice::Rules(rules)) => automatic.rules = Some(rules),
+            (Self::Automatic(automatic), &Choice::Epochs(epochs)) => automatic.epochs = Some(epochs),
+            (Self::Chiu(chiu), &Choice::Epochs(epochs)) => chiu.tuning.epochs = Some(epochs),
+            (Self::Partitioned(partitioned), choice) => return take_partitioned(partitioned, choice),
+            // These say what the method is anyway.
+            (
+                Self::Automatic(_),
+                Choice::Partition(_) | Choice::FirstOrder(true) | Choice::Shape(ShapeKind::Gaussian),
+            )
+            | (Self::Chiu(_), Choice::Chiu(_))
+            | (Self::Functions(_), Choice::Functions(_)) => {}
+            _ => return false,
+        }
+        true
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Automatic(_) => "the automatic fit".to_owned(),
+            Self::Partitioned(partitioned) => partitioned.start.description(),
+            Self::Chiu(_) => "Chiu's classifier".to_owned(),
+            Self::Functions(_) => "fuzzy functions".to_owned(),
+        }
+    }
+
+    pub(super) fn fit(&self, job: &Job) -> Result<Outcome> {
+        match self {
+            Self::Automatic(automatic) => automatic.fit(job),
+            Self::Partitioned(partitioned) => partitioned.fit(job),
+            Self::Chiu(chiu) => chiu.fit(job),
+            Self::Functions(settings) => functions::fit(job, settings),
+        }
+    }
+}
+
+fn take_partitioned(method: &mut Partitioned, choice: &Choice) -> bool {
+    match (&mut method.start, choice) {
+        (Start::Clusters { clustering: Clustering::Usual { rules }, .. }, &Choice::Rules(count)) => {
+            *rules = Some(count)
+        }
+        (Start::Clusters { shape, .. }, &Choice::Shape(kind)) => *shape = kind,
+        (Start::Clusters { choose_width, .. }, Choice::ChooseKernelWidth) => *choose_width = true,
+        (_, Choice::Trainer(trainer)) => method.trainer = Some(trainer.clone()),
+        (_, &Choice::Epochs(epochs)) => method.epochs = Some(epochs),
+        (_, &Choice::FirstOrder(first_order)) => method.first_order = Some(first_order),
+        (_, Choice::KeepOrder) => method.keep_order = true,
+        (_, Choice::Partition(_)) => {}
+        _ => return false,
+    }
+    true
+}
