@@ -1,5 +1,6 @@
 """A frame is typed by the code that types a file."""
 
+import re
 import subprocess
 
 import numpy as np
@@ -58,7 +59,12 @@ def test_dates_written_as_text_are_refused(shop):
         AnfisRegressor().fit(frame.assign(day=days), price)
 
 
-def test_the_report_is_the_command_line_s(shop, program, tmp_path):
+def charts(page):
+    """All of a page from its first chart to its last, without the ids, which count up within a process."""
+    return re.sub(r"clip-\d+", "", page[page.index("<svg") : page.rindex("</svg>")])
+
+
+def test_the_report_has_the_charts_of_the_command_line(shop, program, tmp_path):
     frame, price, _ = shop
     model = AnfisRegressor().fit(frame, price)
     model.save(tmp_path / "model.json")
@@ -66,8 +72,7 @@ def test_the_report_is_the_command_line_s(shop, program, tmp_path):
     subprocess.run([program, "report", "model.json", "shop.csv", "-o", "cli.html"], cwd=tmp_path, check=True)
     report = model.report(frame, price, tmp_path / "page.html")
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == report
-    charts = [page[page.index("<svg") : page.rindex("</svg>")] for page in (report, (tmp_path / "cli.html").read_text(encoding="utf-8"))]
-    assert charts[0] == charts[1]
+    assert charts(report) == charts((tmp_path / "cli.html").read_text(encoding="utf-8"))
     assert "<svg" not in report._repr_html_() and "&lt;svg" in report._repr_html_()
 
 

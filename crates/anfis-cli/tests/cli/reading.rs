@@ -149,7 +149,7 @@ fn a_fault_is_located_whatever_the_line_ends() {
             ("1.5,n/s,red,2.5", ", column \"age\": \"n/s\" is not a number"),
             ("1.5,0.1,red,2..5", ", column \"price\": \"2..5\" is not a number"),
             ("1.5,\"0,1\",red,2.5", ", column \"age\": \"0,1\" has another decimal mark"),
-            ("1.5,0.1,2.5", " has 3 cell(s)"),
+            ("1.5,0.1,2.5", ": there are 3 cell(s)"),
             ("1.5,0.1,\"red,2.5", ": a quote is opened and never closed"),
         ];
         for (line, said) in faults {

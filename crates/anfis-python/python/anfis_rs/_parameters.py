@@ -55,7 +55,9 @@ def documented(attributes: str = "", **own_help: str) -> Callable[[Class], Class
             text = own_help.get(field.name) or _PYTHON_ONLY.get(field.name)
             if text is None:
                 summary, default = settings[field.name]
-                text = f"{summary}. Default: {default}." if default and field.default is None else f"{summary}."
+                text = (
+                    f"{summary}. Default: {default}." if default and field.default is None else f"{summary}."
+                )
             kind = str(field.type).removesuffix(" | None")
             lines.append(f"{field.name} : {kind}, default={field.default!r}")
             lines += textwrap.wrap(text, 100, initial_indent="    ", subsequent_indent="    ")
