@@ -2,8 +2,8 @@
 
 use anfis_core::vectorized;
 
-/// Keeps a step finite where every gradient has been zero.
-const FLOOR: f64 = 1e-9;
+/// The paper's ε̂, which is added to the root of the mean square before that is corrected for its start.
+const USUAL_FLOOR: f64 = 1e-10;
 /// Added at each step, these keep the averages of a faded gradient away from slow subnormal numbers.
 const TINY_MOMENTUM: f64 = 1e-40;
 const TINY_SQUARE: f64 = 1e-80;
@@ -19,6 +19,8 @@ pub(crate) struct Pace {
     pub prior_weight: f64,
     /// How much of that pull also shortens the step, so that a strong prior cannot overshoot zero.
     pub prior_damping: f64,
+    /// Keeps a step finite where every gradient has been zero.
+    pub floor: f64,
 }
 
 impl Pace {
@@ -32,6 +34,7 @@ impl Pace {
             square_share: share(0.999),
             prior_weight: 0.0,
             prior_damping: 0.0,
+            floor: USUAL_FLOOR / (1.0 - 0.999f64.powi(steps)).sqrt(),
         }
     }
 }
@@ -69,7 +72,7 @@ impl Adam {
             momenta[at] += pace.momentum_share * (gradient[at] - momenta[at]) + TINY_MOMENTUM;
             squares[at] += pace.square_share * (gradient[at] * gradient[at] - squares[at]) + TINY_SQUARE;
             let pull = pace.prior_weight * precisions[at];
-            let scale = squares[at].sqrt() + pace.prior_damping * pull + FLOOR;
+            let scale = squares[at].sqrt() + pace.prior_damping * pull + pace.floor;
             values[at] -= free[at] * pace.rate * (momenta[at] + pull * values[at]) / scale;
         });
     }
@@ -91,9 +94,8 @@ mod tests {
             for at in 0..3 {
                 means[at] = 0.9 * means[at] + 0.1 * gradient[at];
                 squares[at] = 0.999 * squares[at] + 0.001 * gradient[at].powi(2);
-                let mean = means[at] / (1.0 - 0.9f64.powi(step));
-                let square = squares[at] / (1.0 - 0.999f64.powi(step));
-                expected[at] -= 0.1 * mean / (square.sqrt() + FLOOR);
+                let rate = 0.1 * (1.0 - 0.999f64.powi(step)).sqrt() / (1.0 - 0.9f64.powi(step));
+                expected[at] -= rate * means[at] / (squares[at].sqrt() + USUAL_FLOOR);
             }
         }
         assert!(largest_gap(&values, &expected) < 1e-12);
@@ -111,6 +113,7 @@ mod tests {
             square_share: 0.01,
             prior_weight: 0.5,
             prior_damping: 0.3,
+            floor: 1e-9,
         };
         for _ in 0..5000 {
             let gradient = values.map(|value| value - 3.0);

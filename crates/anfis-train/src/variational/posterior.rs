@@ -89,6 +89,7 @@ impl Posterior {
                 square_share: recipe::SQUARE_SHARE.max(((step + 1) as f64).recip()),
                 prior_weight: warmth * prior_weight / self.rows as f64,
                 prior_damping: recipe::PRIOR_DAMPING,
+                floor: recipe::STEP_FLOOR,
             };
             belief.adam.step(&mut means.values, &gradient.values, pace);
         }

@@ -92,6 +92,8 @@ pub const MOMENTUM_SHARE: f64 = 0.1;
 pub const SQUARE_SHARE: f64 = 0.01;
 /// The part of a prior's pull that also shortens the step.
 pub const PRIOR_DAMPING: f64 = 0.3;
+/// Added to the root of v, this keeps a step finite where every gradient has been zero.
+pub const STEP_FLOOR: f64 = 1e-9;
 /// The rate starts at this share of its highest, while v is still a guess.
 pub const FIRST_RATE: f64 = 0.05;
 /// It rises over one in so many of the steps, and then falls in a line to zero so that the means settle.
