@@ -2,28 +2,28 @@
 
 use std::marker::PhantomData;
 
-use anfis::{Job, Options, SettingInfo};
+use anfis::{Options, Purpose, SettingInfo};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 /// Marks the command whose settings these are.
-pub trait OfJob {
-    const JOB: Job;
+pub trait OfPurpose {
+    const PURPOSE: Purpose;
 }
 
 pub struct Fit;
 pub struct Cluster;
 pub struct Compare;
 
-impl OfJob for Fit {
-    const JOB: Job = Job::Fit;
+impl OfPurpose for Fit {
+    const PURPOSE: Purpose = Purpose::Fit;
 }
 
-impl OfJob for Cluster {
-    const JOB: Job = Job::Cluster;
+impl OfPurpose for Cluster {
+    const PURPOSE: Purpose = Purpose::Cluster;
 }
 
-impl OfJob for Compare {
-    const JOB: Job = Job::Compare;
+impl OfPurpose for Compare {
+    const PURPOSE: Purpose = Purpose::Compare;
 }
 
 /// The settings given to one command.
@@ -32,8 +32,8 @@ pub struct Settings<Of> {
     command: PhantomData<Of>,
 }
 
-fn offered(job: Job) -> impl Iterator<Item = &'static SettingInfo> {
-    Options::SETTINGS.iter().filter(move |setting| setting.jobs.contains(&job))
+fn offered(purpose: Purpose) -> impl Iterator<Item = &'static SettingInfo> {
+    Options::SETTINGS.iter().filter(move |setting| setting.purposes.contains(&purpose))
 }
 
 fn flag(setting: &SettingInfo) -> Arg {
@@ -65,9 +65,9 @@ pub fn spell(command: &Command, name: &str) -> Option<String> {
     command.get_arguments().any(|flag| flag.get_long() == Some(&long)).then(|| format!("--{long}"))
 }
 
-impl<Of: OfJob> clap::Args for Settings<Of> {
+impl<Of: OfPurpose> clap::Args for Settings<Of> {
     fn augment_args(command: Command) -> Command {
-        command.args(offered(Of::JOB).map(flag))
+        command.args(offered(Of::PURPOSE).map(flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -75,7 +75,7 @@ impl<Of: OfJob> clap::Args for Settings<Of> {
     }
 }
 
-impl<Of: OfJob> clap::FromArgMatches for Settings<Of> {
+impl<Of: OfPurpose> clap::FromArgMatches for Settings<Of> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |setting: &SettingInfo| {
             let text = match setting.value {
@@ -84,7 +84,7 @@ impl<Of: OfJob> clap::FromArgMatches for Settings<Of> {
             };
             Some((setting.name, text?))
         };
-        Ok(Self { options: offered(Of::JOB).filter_map(given).collect(), command: PhantomData })
+        Ok(Self { options: offered(Of::PURPOSE).filter_map(given).collect(), command: PhantomData })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

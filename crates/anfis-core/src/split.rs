@@ -2,6 +2,8 @@
 
 use crate::{Result, check, ensure, random};
 
+const MAX_ROWS: usize = u32::MAX as usize;
+
 /// Row numbers of one division, each list in increasing order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Split {
@@ -45,6 +47,7 @@ impl Splitter<'_> {
             (0.0..1.0).contains(&fraction),
             "at least 0 and below 1",
         )?;
+        ensure!(rows <= MAX_ROWS, TooLarge, "cannot split more than {MAX_ROWS} rows");
         let share_of =
             |count: usize| ((count as f64 * fraction).round() as usize).min(count.saturating_sub(1));
         let mut held_out = vec![false; rows];
@@ -71,6 +74,7 @@ impl Splitter<'_> {
     /// If there are fewer than 2 folds, or too few rows or groups to fill them.
     pub fn folds(self, rows: usize, folds: usize, seed: u64) -> Result<Vec<Split>> {
         check::at_least("folds", folds, 2)?;
+        ensure!(rows <= MAX_ROWS, TooLarge, "cannot split more than {MAX_ROWS} rows");
         let in_time_order = matches!(self, Self::InTimeOrder);
         ensure!(
             rows - usize::from(in_time_order && rows > 0) >= folds,

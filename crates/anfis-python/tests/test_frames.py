@@ -44,6 +44,12 @@ def test_declared_categories_stay_as_written(shop):
     assert len({model.predict_one([0.5, 0.5, code]) for code in ["01", "1", "NA"]}) == 3
 
 
+def test_a_few_numbers_written_as_text_are_codes(shop):
+    frame, price, _ = shop
+    codes = frame.assign(color=frame.color.map({"red": "02", "blue": "01", "green": "03"}))
+    assert "color is 02" in str(AnfisRegressor().fit(codes, price).rules_)
+
+
 def test_booleans_are_numbers_to_a_model_that_learned_numbers(shop):
     frame, price, _ = shop
     used = frame["size"] > 0.5
@@ -55,7 +61,7 @@ def test_booleans_are_numbers_to_a_model_that_learned_numbers(shop):
 def test_dates_written_as_text_are_refused(shop):
     frame, price, _ = shop
     days = pd.date_range("2020-01-01", periods=len(frame)).strftime("%Y-%m-%d")
-    with pytest.raises(ValueError, match='column "day" holds dates'):
+    with pytest.raises(ValueError, match='column "day": dates cannot be an input; a column of dtype'):
         AnfisRegressor().fit(frame.assign(day=days), price)
 
 

@@ -68,10 +68,7 @@ pub fn open(origin: Origin, reading: &Reading) -> Result<Source> {
             return Err(error!(Unsupported, "this is an old or protected workbook; save it as xlsx or CSV"));
         }
         [0x1F, 0x8B, ..] => {
-            return Err(error!(
-                Unsupported,
-                "this is compressed; unpack it, or pipe it in and give - as the file"
-            ));
+            return Err(error!(Unsupported, "this is compressed with gzip; unpack it first"));
         }
         _ if reading.sheet.is_some() => {
             return Err(Error::Inapplicable {

@@ -1,7 +1,9 @@
 //! A file as rows to learn from.
 
+use std::collections::BTreeSet;
+
 use anfis_core::{Locate, Result, ensure, error};
-use anfis_table::{Cells, Gaps, Note, Schema, Selection, Table};
+use anfis_table::{Cells, Encoding, Gaps, Lags, Note, Schema, Selection, Table};
 use anfis_typing::{Content, roles};
 
 use crate::batch::Wanted;
@@ -73,7 +75,8 @@ impl WholeFile {
         if columns.targets.is_empty() && layout.has_header && last_is_free {
             candidates.push(last.to_vec());
         }
-        for targets in candidates.into_iter().filter(|_| columns.inputs.is_empty()) {
+        let keeps_columns = self.agrees_with(&own, columns)?;
+        for targets in candidates.into_iter().filter(|_| keeps_columns) {
             let renames = Renames { inputs: Vec::new(), targets };
             if self.has_columns_of(&own, &renames) {
                 return self.for_schema(&own, &renames, Targets::Wanted, notes);
@@ -84,6 +87,32 @@ impl WholeFile {
         let names = |schema: &Schema| schema.columns().into_iter().map(str::to_owned).collect();
         notes.push(Note::Renamed { columns: names(&read.schema), inputs: names(&own) });
         Ok(read)
+    }
+
+    /// Whether a schema already reads the file as `columns` asks.
+    fn agrees_with(&self, schema: &Schema, columns: &Columns) -> Result<bool> {
+        let layout = self.layout();
+        let encodings = |lists: &[String]| -> Result<Vec<&Encoding>> {
+            let places = layout.places(lists)?;
+            Ok(places.into_iter().filter_map(|place| schema.encoding_of(&layout.names[place])).collect())
+        };
+        let own_lags: BTreeSet<usize> = schema
+            .sources()
+            .iter()
+            .filter(|source| schema.target().columns().contains(&source.name))
+            .filter_map(|source| source.lag)
+            .collect();
+        let same_lags = |series: &Lags| {
+            series.horizon == schema.horizon()
+                && series.lags.iter().copied().collect::<BTreeSet<_>>() == own_lags
+        };
+        Ok(columns.inputs.is_empty()
+            && encodings(&columns.exclude)?.is_empty()
+            && encodings(&columns.categorical)?.iter().all(|it| matches!(it, Encoding::Categories { .. }))
+            && columns
+                .task
+                .is_none_or(|task| (task == Task::Classification) == schema.target().classes().is_some())
+            && columns.lags.as_ref().is_none_or(same_lags))
     }
 
     /// The targets' cells, and whether they are classes.

@@ -3,8 +3,8 @@
 use std::f64::consts::SQRT_2;
 
 use anfis_core::{
-    AsSamples, ColumnSummary, Observer, Result, Scale, Scaling, Silent, UncheckedSamples, UncheckedScaling,
-    check, ensure,
+    AsSamples, ColumnSummary, Error, Observer, Result, Scale, Scaling, Silent, UncheckedSamples,
+    UncheckedScaling, check, ensure,
 };
 use anfis_kernel::{Distance, Kernel};
 
@@ -22,8 +22,8 @@ pub struct Subtractive {
     bounds: Option<Vec<(f64, f64)>>,
     kernel: Kernel,
     squash: f64,
-    accept: f64,
-    reject: f64,
+    accept: Option<f64>,
+    reject: Option<f64>,
     clusters: Option<usize>,
     all_pairs: bool,
 }
@@ -36,8 +36,8 @@ impl Default for Subtractive {
             bounds: None,
             kernel: Kernel::Linear,
             squash: 1.25,
-            accept: 0.5,
-            reject: 0.15,
+            accept: None,
+            reject: None,
             clusters: None,
             all_pairs: false,
         }
@@ -83,15 +83,15 @@ impl Subtractive {
 
     /// The share of the first center's potential above which a peak is always a center. Default 0.5.
     pub fn accept(self, accept: f64) -> Self {
-        Self { accept, ..self }
+        Self { accept: Some(accept), ..self }
     }
 
     /// The share of the first center's potential at which the search stops. Default 0.15.
     pub fn reject(self, reject: f64) -> Self {
-        Self { reject, ..self }
+        Self { reject: Some(reject), ..self }
     }
 
-    /// Takes exactly this many peaks, ignoring `accept` and `reject`.
+    /// Takes exactly this many peaks, in place of judging them by `accept` and `reject`.
     pub fn clusters(self, clusters: usize) -> Self {
         Self { clusters: Some(clusters), ..self }
     }
@@ -126,6 +126,7 @@ impl Subtractive {
         observer: &dyn Observer,
     ) -> Result<SubtractiveClusters> {
         self.check(data.columns())?;
+        let acceptance = self.acceptance()?;
         data.require_rows()?;
         check::row_weights(weights, data.rows())?;
         if let Some(clusters) = self.clusters {
@@ -139,10 +140,6 @@ impl Subtractive {
         let distance = Distance::induced_by(&self.kernel, &columns, SQRT_2)?;
 
         let field = Field::new(data, weights, &scaling, &distance, radius);
-        let acceptance = match self.clusters {
-            Some(count) => Acceptance::Count(count),
-            None => Acceptance::Ratios { accept: self.accept, reject: self.reject },
-        };
         let potentials = Potentials::new(&field, self.all_pairs, observer)?;
         let peaks = peaks::find(&field, potentials, acceptance, self.squash, observer)?;
 
@@ -156,20 +153,29 @@ impl Subtractive {
         Parts { centers, center_rows, potentials, widths, radius, scaling, distance }.try_into()
     }
 
+    fn acceptance(&self) -> Result<Acceptance> {
+        if let Some(count) = self.clusters {
+            check::at_least("clusters", count, 1)?;
+            return match self.accept.map(|_| "accept").or(self.reject.map(|_| "reject")) {
+                Some(name) => {
+                    Err(Error::Inapplicable { name, method: "a given count of clusters".to_owned() })
+                }
+                None => Ok(Acceptance::Count(count)),
+            };
+        }
+        let accept = self.accept.unwrap_or(0.5);
+        let reject = self.reject.unwrap_or(0.15);
+        check::share("accept", accept)?;
+        check::setting("reject", reject, (0.0..=accept).contains(&reject), "from 0 to `accept`")?;
+        Ok(Acceptance::Ratios { accept, reject })
+    }
+
     fn check(&self, columns: usize) -> Result<()> {
         if self.radii.len() != 1 {
             check::count("radii (one, or one per column)", columns, self.radii.len())?;
         }
         self.radii.iter().try_for_each(|&radius| check::positive("radius", radius))?;
         check::positive("squash", self.squash)?;
-        check::share("accept", self.accept)?;
-        check::setting(
-            "reject",
-            self.reject,
-            (0.0..=self.accept).contains(&self.reject),
-            "from 0 to `accept`",
-        )?;
-        check::at_least("clusters", self.clusters.unwrap_or(1), 1)?;
         ensure!(
             !matches!(self.kernel, Kernel::Multiple(_)),
             Incompatible,

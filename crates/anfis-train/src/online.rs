@@ -111,17 +111,12 @@ impl Memory {
         heartbeat: Heartbeat,
     ) -> Result<()> {
         let (count, unknowns) = (examples.rows(), network.consequents.per_output());
-        let faded =
-            |age: usize| Some(forgetting.powf(age as f64)).filter(|&weight| weight > 1e-60).unwrap_or(0.0);
-        let weight_of =
-            |row: usize| faded(count - 1 - row) * examples.weights().map_or(1.0, |weights| weights[row]);
-        let rows =
-            Rows::with_weights(examples, Some(&(0..count).map(weight_of).collect::<Vec<_>>()), &self.units);
+        let rows = faded_rows(examples, forgetting, &self.units);
 
         let mut information =
             Solver::new(network, &rows, Some(1.0), heartbeat)?.tall(network, &rows, heartbeat).gram()?;
         information.truncate(unknowns, unknowns);
-        let kept = faded(count);
+        let kept = faded(forgetting, count);
         for (place, remembered) in lower_triangle(unknowns).zip(&mut self.information) {
             information[place] += kept * *remembered;
             *remembered = information[place];
@@ -143,6 +138,20 @@ impl Memory {
             .for_each(|(value, step)| *value -= step);
         Ok(())
     }
+}
+
+/// The weight that is left to a row after `age` later ones.
+fn faded(forgetting: f64, age: usize) -> f64 {
+    Some(forgetting.powf(age as f64)).filter(|&weight| weight > 1e-60).unwrap_or(0.0)
+}
+
+/// The rows, each with the weight that it has once the last is learned.
+pub(crate) fn faded_rows(examples: &Examples, forgetting: f64, units: &Units) -> Rows {
+    let count = examples.rows();
+    let weight_of = |row: usize| {
+        faded(forgetting, count - 1 - row) * examples.weights().map_or(1.0, |weights| weights[row])
+    };
+    Rows::with_weights(examples, Some(&(0..count).map(weight_of).collect::<Vec<_>>()), units)
 }
 
 fn lower_triangle(size: usize) -> impl Iterator<Item = (usize, usize)> {

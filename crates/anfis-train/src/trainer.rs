@@ -66,6 +66,13 @@ impl Algorithm {
         }
     }
 
+    fn step_mut(&mut self) -> Option<&mut f64> {
+        match self {
+            Self::Hybrid { step, .. } | Self::Backprop { step, .. } => Some(step),
+            _ => None,
+        }
+    }
+
     fn schedule_mut(&mut self) -> Option<&mut Schedule> {
         match self {
             Self::Hybrid { schedule, .. }
@@ -85,8 +92,8 @@ pub struct Trainer {
     pub(crate) ridge: Option<f64>,
     pub(crate) first_order: Option<bool>,
     pub(crate) scaled: bool,
-    /// The first setting that was given and does not apply.
-    refused: Option<&'static str>,
+    /// The first setting that did not apply, and the method that it was given to.
+    refused: Option<(&'static str, Method)>,
 }
 
 impl Trainer {
@@ -128,7 +135,7 @@ impl Trainer {
     }
 
     fn refusing(self, name: &'static str) -> Self {
-        Self { refused: self.refused.or(Some(name)), ..self }
+        Self { refused: self.refused.or(Some((name, self.method()))), ..self }
     }
 
     /// The most passes over the rows. Least squares and online learning make one, and have no such setting.
@@ -241,14 +248,17 @@ impl Trainer {
         if let Algorithm::Backprop { seed, .. } = self.algorithm { seed } else { None }
     }
 
-    /// Another method with this one's ridge, order and scaling, and its epochs and patience if both
-    /// methods have those. Its other settings are its defaults.
+    /// Another method with this one's ridge, order and scaling, and its epochs, patience and step if
+    /// both methods have those. Call it before any setting that only the new method has.
     pub fn with_method(mut self, method: Method) -> Self {
         if method == self.method() {
             return self;
         }
         let mut algorithm = Algorithm::of(method);
         if let (Some(new), Some(old)) = (algorithm.schedule_mut(), self.algorithm.schedule_mut()) {
+            *new = *old;
+        }
+        if let (Some(new), Some(old)) = (algorithm.step_mut(), self.algorithm.step_mut()) {
             *new = *old;
         }
         Self { algorithm, ..self }
@@ -267,8 +277,8 @@ impl Trainer {
     /// # Errors
     /// If one is out of range, or does not apply to the method.
     pub fn check(&self) -> Result<()> {
-        if let Some(name) = self.refused {
-            return Err(Error::Inapplicable { name, method: self.method().name().to_owned() });
+        if let Some((name, method)) = self.refused {
+            return Err(Error::Inapplicable { name, method: method.name().to_owned() });
         }
         self.ridge.map_or(Ok(()), |ridge| check::positive("ridge", ridge))?;
         let factor = |name, value: f64| {

@@ -10,6 +10,7 @@ use crate::driver::{Driver, Heartbeat};
 use crate::hybrid::Hybrid;
 use crate::least_squares::{MAX_SOLVED_COEFFICIENTS, SETTLE, Solver, check_size};
 use crate::levenberg::Levenberg;
+use crate::online::faded_rows;
 use crate::optimizer::{Course, NetworkLearner, Optimizer};
 use crate::parameters::{self, Coordinates};
 use crate::rows::Rows;
@@ -124,7 +125,12 @@ impl Trainer {
             Algorithm::Online { forgetting, ref memory } if examples.has_classes() => {
                 match memory {
                     Some(memory) => memory.absorb_classes(network, examples, forgetting, heartbeat)?,
-                    None => self.solve_consequents(network, rows, heartbeat)?,
+                    None if forgetting == 1.0 => self.solve_consequents(network, rows, heartbeat)?,
+                    None => self.solve_consequents(
+                        network,
+                        &faded_rows(examples, forgetting, course.units),
+                        heartbeat,
+                    )?,
                 }
                 Ok((one_pass(network), None))
             }

@@ -100,6 +100,11 @@ impl Evidence {
         self.words > 0
     }
 
+    /// Whether there are so few different cells that they could be codes.
+    pub(crate) fn has_few_kinds(&self) -> bool {
+        self.seen.len() <= FEW
+    }
+
     /// How many cells are not missing.
     pub fn filled(&self) -> usize {
         self.forms.iter().map(|tally| tally.count).sum::<usize>() + self.dates + self.words
@@ -129,6 +134,7 @@ impl Typing {
     ///
     /// # Errors
     /// If its cells use both marks, or could be read with either.
+    #[doc(hidden)]
     pub fn decimal_of(&self, name: &str, own: &Evidence, columns: &[Evidence]) -> Result<Decimal> {
         self.decimal.map_or_else(|| guess_decimal(own, columns).map_err(|cause| cause.in_column(name)), Ok)
     }

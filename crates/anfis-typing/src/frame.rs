@@ -34,13 +34,14 @@ impl Typing {
                 (FrameColumn::Text(_), content @ (Content::Dates | Content::Empty)) => {
                     let objection =
                         if content == Content::Dates { Objection::Dates } else { Objection::Empty };
-                    return Err(error!(Column, "column {name:?} holds {objection}, and cannot be an input"));
+                    return Err(error!(Column, "{objection} cannot be an input").in_column(&name));
                 }
-                (FrameColumn::Text(text), Content::Numbers) => {
+                (FrameColumn::Text(text), Content::Numbers) if !own.has_few_kinds() => {
                     notes.extend(missing_marks(&name, &text, |cell| self.is_missing_number(cell)));
                     self.numbers(&name, &text, own, &evidence)?
                 }
-                (FrameColumn::Text(text), Content::Text) => {
+                // Unlike in a file, a few different numbers are text only if someone made them so: they are codes.
+                (FrameColumn::Text(text), Content::Text | Content::Numbers) => {
                     notes.extend(missing_marks(&name, &text, |cell| self.is_missing_text(cell)));
                     let labels =
                         text.respelled(|_, cell| Some(tidy(cell)).filter(|cell| !self.is_missing_text(cell)));

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::mem::discriminant;
 
-use anfis_core::{AsSamples, Observer, Result, Silent};
+use anfis_core::{AsSamples, Locate, Observer, Result, Silent, error};
 use anfis_functions::FuzzyFunctions;
 use anfis_rules::ShapeKind;
 use anfis_train::Trainer;
@@ -18,6 +18,24 @@ pub struct Numbers;
 /// Marks an estimator of classes.
 #[derive(Clone, Copy, Debug)]
 pub struct Classes;
+
+/// What an estimator predicts: [`Numbers`], [`Classes`], or for `()` whichever the data has.
+pub trait Predicts {
+    /// Whether it must be classes, or must not.
+    const CLASSES: Option<bool>;
+}
+
+impl Predicts for Numbers {
+    const CLASSES: Option<bool> = Some(false);
+}
+
+impl Predicts for Classes {
+    const CLASSES: Option<bool> = Some(true);
+}
+
+impl Predicts for () {
+    const CLASSES: Option<bool> = None;
+}
 
 /// The tasks that may have classes: [`Classes`], and that of a plain [`Estimator`].
 ///
@@ -63,7 +81,7 @@ impl<Task> Default for Estimator<Task> {
     }
 }
 
-impl<Task> Estimator<Task> {
+impl<Task: Predicts> Estimator<Task> {
     /// The automatic fit.
     pub fn new() -> Self {
         Self::default()
@@ -82,7 +100,20 @@ impl<Task> Estimator<Task> {
         self
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan<'_>> {
+    pub(crate) fn plan(&self, data: &Dataset) -> Result<Plan<'_>> {
+        let target = data.schema().target();
+        let name = target.columns().join(", ");
+        match (Task::CLASSES, target.classes()) {
+            (Some(false), Some(_)) => {
+                let refusal = error!(Incompatible, "the target {name:?} is read as classes, not numbers");
+                return Err(refusal.advising("use a Classifier, or read it with `task` regression"));
+            }
+            (Some(true), None) => {
+                let refusal = error!(Incompatible, "the target {name:?} is read as numbers, not classes");
+                return Err(refusal.advising("use a Regressor, or read it with `task` classification"));
+            }
+            _ => {}
+        }
         Ok(Plan {
             method: FitMethod::of(&self.choices)?,
             class_weights: &self.class_weights,
@@ -170,7 +201,8 @@ impl<Task> Estimator<Task> {
     /// Fits a data set.
     ///
     /// # Errors
-    /// If a setting is out of range or does not suit the data, or the job is past a limit.
+    /// If the target is of the other task, a setting is out of range or does not suit the data, or
+    /// the job is past a limit.
     pub fn fit_dataset(&self, data: &Dataset) -> Result<Model> {
         self.fit_with(data, None, &Silent)
     }
@@ -186,7 +218,7 @@ impl<Task> Estimator<Task> {
         validation: Option<&Dataset>,
         observer: &dyn Observer,
     ) -> Result<Model> {
-        self.plan()?.fit(data, validation, observer)
+        self.plan(data)?.fit(data, validation, observer)
     }
 
     /// Rules that were given keep their variables' names when the data has none.

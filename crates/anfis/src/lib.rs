@@ -59,10 +59,10 @@ pub use comparison::{Comparison, Contender, Performance};
 #[cfg(feature = "read")]
 pub use data_file::{DataFile, Predictions};
 pub use dataset::Dataset;
-pub use estimator::{Classes, Classifier, Estimator, Numbers, Regressor, TakesClasses};
+pub use estimator::{Classes, Classifier, Estimator, Numbers, Predicts, Regressor, TakesClasses};
 pub use fit::{Chiu, Partition};
 pub use model::{Evaluation, ExportSettings, Model};
-pub use options::{Clustering, Job, Options, Setting, SettingInfo};
+pub use options::{Clustering, Options, Purpose, Setting, SettingInfo};
 #[cfg(feature = "report")]
 pub use report::Report;
 pub use validation::Fold;

@@ -3,13 +3,15 @@
 /// The Mackey-Glass series at t = 0, 1, 2, …: `x′ = 0.2 x(t−17) / (1 + x(t−17)¹⁰) − 0.1 x`, with
 /// x(0) = 1.2 and x = 0 before, by fourth-order Runge-Kutta at step 0.1. As is customary, the
 /// delayed value is held through each step.
+/// It has at most ten million values.
 pub fn mackey_glass(length: usize) -> Vec<f64> {
+    const LONGEST: usize = 10_000_000;
     const STEPS_PER_UNIT: usize = 10;
     const DELAY: usize = 17 * STEPS_PER_UNIT;
     const STEP: f64 = 1.0 / STEPS_PER_UNIT as f64;
     let slope = |x: f64, delayed: f64| 0.2 * delayed / (1.0 + delayed.powi(10)) - 0.1 * x;
     let mut fine = vec![1.2];
-    for now in 0..length * STEPS_PER_UNIT {
+    for now in 0..length.min(LONGEST) * STEPS_PER_UNIT {
         let x = fine[now];
         let delayed = now.checked_sub(DELAY).map_or(0.0, |then| fine[then]);
         let first = slope(x, delayed);

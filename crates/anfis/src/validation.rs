@@ -4,7 +4,7 @@ use anfis_core::split::{Split, Splitter};
 use anfis_core::{Observer, Result, parallel};
 
 use crate::metrics::Metrics;
-use crate::{Dataset, Estimator};
+use crate::{Dataset, Estimator, Predicts};
 
 /// How one fit did on the rows it did not see.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl Dataset<'_> {
     }
 }
 
-impl<Task> Estimator<Task> {
+impl<Task: Predicts> Estimator<Task> {
     /// Fits each split's training rows, and measures on its test rows.
     ///
     /// # Errors
@@ -42,7 +42,7 @@ impl<Task> Estimator<Task> {
         splits: &[Split],
         observer: &dyn Observer,
     ) -> Result<Vec<Fold>> {
-        let plan = self.plan()?;
+        let plan = self.plan(data)?;
         parallel::map(splits, |split| {
             let model = plan.fit(&data.select(&split.train)?, None, observer)?;
             let test = data.select(&split.test)?;

@@ -31,11 +31,22 @@ pub fn read(text: &str) -> Result<RuleBase> {
         system.check_count(key, found)?;
     }
     anfis_rules::check_size(rules.len(), inputs.len(), outputs.len())?;
-    let inputs: Vec<Input> = inputs.into_iter().map(input).collect::<Result<_>>()?;
+    let mut inputs: Vec<Input> = inputs.into_iter().map(input).collect::<Result<_>>()?;
     let outputs: Vec<Output> =
         outputs.into_iter().map(|section| output(section, inputs.len())).collect::<Result<_>>()?;
-    let rules = rules.iter().map(|&line| rule(line, &inputs, &outputs)).collect::<Result<_>>()?;
+    let rules: Vec<Rule> = rules.iter().map(|&line| rule(line, &inputs, &outputs)).collect::<Result<_>>()?;
+    drop_stand_ins(&mut inputs, &rules);
     RuleBase::new(inputs, outputs, rules, logic)
+}
+
+/// The set that stands for no condition is written last, and is too wide to be trained.
+fn drop_stand_ins(inputs: &mut [Input], rules: &[Rule]) {
+    for (place, input) in inputs.iter_mut().enumerate() {
+        let last = input.sets.len().wrapping_sub(1);
+        let is_used =
+            || rules.iter().flat_map(|rule| &rule.conditions).any(|it| (it.input, it.set) == (place, last));
+        input.sets.pop_if(|set| set.shape == Shape::gaussian(ALWAYS_WIDTH, 0.0) && !is_used());
+    }
 }
 
 fn logic(system: &Section) -> Result<Logic> {

@@ -141,7 +141,7 @@ class Predictor(BaseEstimator):
         elif not _data.is_frame(X) and any(self._columns.values()):
             import pandas as pd
 
-            X = pd.DataFrame(np.array(X, dtype=object))
+            X = pd.DataFrame(X if type(X) is np.ndarray else np.array(X, dtype=object))
         elif not _data.is_frame(X):
             X = _data.doubles(X, min_rows=0)
             _data.require_width(self, X.shape[1])

@@ -48,9 +48,16 @@ impl Variational {
     /// # Errors
     /// If one is out of range.
     pub fn check(&self) -> Result<()> {
-        let rules = self.rules.unwrap_or(1);
-        check::setting("rules", rules, (1..=MAX_RULES).contains(&rules), "from 1 to 1000")?;
+        Self::check_rules(self.rules.unwrap_or(1))?;
         check::at_least("epochs", self.epochs.unwrap_or(1), 1)
+    }
+
+    /// Checks a count of rules that is asked for.
+    ///
+    /// # Errors
+    /// Unless it is from 1 to 1000.
+    pub fn check_rules(rules: usize) -> Result<()> {
+        check::setting("rules", rules, (1..=MAX_RULES).contains(&rules), "from 1 to 1000")
     }
 
     /// Learns a rule base on one thread. `checking` rows are only measured.

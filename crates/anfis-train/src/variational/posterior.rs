@@ -11,7 +11,7 @@ use crate::adam::Pace;
 
 pub(super) struct Posterior {
     pub means: Rules,
-    beliefs: Families<Belief>,
+    pub beliefs: Families<Belief>,
     rows: usize,
     recipe: Recipe,
 }

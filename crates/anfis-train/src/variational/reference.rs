@@ -236,16 +236,90 @@ fn moving_the_anchors_changes_no_output() {
     }
 }
 
-#[test]
-fn pruning_keeps_the_rules_that_change_the_outputs() {
+/// A posterior after one step at full warmth, whose mean squared gradient is that step's square.
+fn stepped(step: usize) -> (Posterior, Parameters, Frame) {
     let [examples, ..] = tasks();
     let frame = Frame::new(&examples, &examples);
-    let mut rules = random_rules(2);
-    rules.parameters.log_weights[(0, 4)] = -30.0;
+    let starts = uniform(RULES - 1, INPUTS, 4).to_rows();
+    let mut posterior = Posterior::new(&frame, &starts, 2, ROWS, recipe::FOR_NUMBERS);
+    let mut gradient = random_rules(2).parameters;
+    gradient.sharpness.values.iter_mut().for_each(|g| *g *= 0.03);
+    posterior.step(&gradient, &frame, step, 0.5);
+    (posterior, gradient, frame)
+}
+
+/// `h = B n v`.
+fn curvature(square: f64) -> f64 {
+    (recipe::batch_rows(ROWS) * ROWS) as f64 * square
+}
+
+#[test]
+fn priors_move_toward_mackays_estimate() {
+    let recipe = recipe::FOR_NUMBERS;
+    let (posterior, gradient, _) = stepped(0);
+    let start = recipe.sharpness_variance / INPUTS as f64;
+    let h = |input: usize, rule: usize| curvature(gradient.sharpness[(input, rule)].powi(2));
+    let determined = |input: usize| -> f64 {
+        (1..RULES).map(|rule| h(input, rule) / (h(input, rule) + recipe.prior_weight / start)).sum()
+    };
+    let squares = |input: usize| posterior.means.parameters.sharpness.row(input).iter().map(|s| s * s).sum();
+    let all = |of: &dyn Fn(usize) -> f64| (0..INPUTS).map(of).sum::<f64>();
+    let family = ((all(&squares) + 4.0 * start) / (all(&determined) + 4.0)).powf(0.7) * start.powf(0.3);
+    for input in 0..INPUTS {
+        let wanted = (determined(input) + recipe.pooling) / (squares(input) + recipe.pooling * family);
+        let tau = start.recip().powf(0.6) * wanted.powf(0.4);
+        let found = posterior.beliefs.sharpness.precision(input * RULES + 1);
+        assert_relative_eq!(found, h(input, 1) + tau, max_relative = 1e-9);
+    }
+}
+
+#[test]
+fn a_condition_goes_if_its_sharpness_is_within_a_deviation_of_zero() {
+    // The second step leaves the priors as they began, and counts half in the mean square.
+    let (mut posterior, gradient, frame) = stepped(1);
+    let before = posterior.means.parameters.sharpness.clone();
+    posterior.drop_weak_conditions(&frame);
+    let tau = INPUTS as f64 / recipe::FOR_NUMBERS.sharpness_variance;
+    let mut dropped = 0;
+    for at in (0..INPUTS).flat_map(|input| (1..RULES).map(move |rule| (input, rule))) {
+        let is_weak = before[at].powi(2) * (curvature(0.5 * gradient.sharpness[at].powi(2)) + tau) < 1.0;
+        assert_eq!(posterior.means.parameters.sharpness[at], if is_weak { 0.0 } else { before[at] });
+        dropped += usize::from(is_weak);
+    }
+    assert!((5..25).contains(&dropped), "{dropped}");
+}
+
+#[test]
+fn a_rule_goes_if_the_loss_rises_by_less_than_two_without_it() {
+    let [examples, ..] = tasks();
+    let frame = Frame::new(&examples, &examples);
     let loss = Loss::new(&examples, &frame.units.targets);
-    // With so many rows, any rule that fires at all is needed.
-    let kept = prune::needed_rules(&rules, &frame, &loss, &examples, 1_000_000_000);
-    assert_eq!(kept, (0..RULES).map(|rule| rule != 4).collect::<Vec<_>>());
+    let without = |rules: &Rules, rule: usize| {
+        let mut fewer = rules.clone();
+        fewer.parameters.log_weights[(0, rule)] = f64::NEG_INFINITY;
+        fewer
+    };
+    // The noise variance is still 1.
+    let damage = |rules: &Rules, rule: usize| -> f64 {
+        let of_row = |row: &[f64]| -> f64 {
+            let x = scaled(&frame, row);
+            let pairs = outputs(rules, &x, &x).into_iter().zip(outputs(&without(rules, rule), &x, &x));
+            pairs.map(|(with, without)| 0.5 * (with - without).powi(2)).sum()
+        };
+        examples.inputs().iter().map(of_row).sum()
+    };
+    let mut rules = random_rules(2);
+    let mut left: Vec<usize> = (1..RULES).collect();
+    while let Some(least) =
+        left.iter().copied().min_by(|&a, &b| damage(&rules, a).total_cmp(&damage(&rules, b)))
+        && damage(&rules, least) < 2.0
+    {
+        rules = without(&rules, least);
+        left.retain(|&rule| rule != least);
+    }
+    assert!((2..RULES - 2).contains(&left.len()), "{left:?}");
+    let kept = prune::needed_rules(&random_rules(2), &frame, &loss, &examples, ROWS);
+    assert_eq!(kept, (0..RULES).map(|rule| rule == 0 || left.contains(&rule)).collect::<Vec<_>>());
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::functions;
 use super::job::{Job, Outcome};
 use super::partition::Partition;
 use super::partitioned::Partitioned;
-use super::start::{Clustering, Start};
+use super::start::{JointClustering, Start};
 
 /// One call of an estimator's builder. A method takes its choices in any order.
 #[derive(Clone, Debug)]
@@ -132,7 +132,7 @@ impl FitMethod {
 
 fn take_partitioned(method: &mut Partitioned, choice: &Choice) -> bool {
     match (&mut method.start, choice) {
-        (Start::Clusters { clustering: Clustering::Usual { rules }, .. }, &Choice::Rules(count)) => {
+        (Start::Clusters { clustering: JointClustering::Usual { rules }, .. }, &Choice::Rules(count)) => {
             *rules = Some(count)
         }
         (Start::Clusters { shape, .. }, &Choice::Shape(kind)) => *shape = kind,

@@ -3,7 +3,7 @@
 use anfis_cluster::{FuzzyCMeans, Subtractive};
 use anfis_rules::{RuleBase, ShapeKind};
 
-/// How the input space is divided among rules. Clustering is on inputs and targets together.
+/// How the input space is divided among rules. JointClustering is on inputs and targets together.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Partition {

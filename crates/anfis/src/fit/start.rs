@@ -3,10 +3,10 @@
 use std::f64::consts::SQRT_2;
 
 use anfis_cluster::{FuzzyCMeans, Kernel, Subtractive};
-use anfis_core::{ColumnSummary, Error, Result, Scale, Scaling, UncheckedSamples, UncheckedScaling, check};
+use anfis_core::{ColumnSummary, Error, Result, Scale, Scaling, UncheckedSamples, UncheckedScaling};
 use anfis_rules::generate::{self, Variables};
 use anfis_rules::{RuleBase, ShapeKind, rounded};
-use anfis_train::Examples;
+use anfis_train::{Examples, Variational};
 
 use super::job::Job;
 use super::partition::Partition;
@@ -14,7 +14,6 @@ use super::partition::Partition;
 /// The widths tried for a kernel, as multiples of its default. The widest, which is nearest to
 /// plain clustering, comes first.
 const WIDTH_FACTORS: [f64; 5] = [4.0, 2.0, 1.0, 0.7, 0.5];
-const MAX_RULES: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
@@ -22,7 +21,7 @@ pub(crate) enum Start {
     Grid(Vec<(usize, ShapeKind)>),
     Given(RuleBase),
     Clusters {
-        clustering: Clustering,
+        clustering: JointClustering,
         shape: ShapeKind,
         choose_width: bool,
     },
@@ -30,7 +29,7 @@ pub(crate) enum Start {
 
 /// A clustering of inputs and targets together.
 #[derive(Clone, Debug)]
-pub(crate) enum Clustering {
+pub(crate) enum JointClustering {
     /// C-means, with a count that suits the rows unless one is given.
     Usual {
         rules: Option<usize>,
@@ -44,9 +43,9 @@ impl Start {
         let clustering = match partition {
             Partition::Grid(sets) => return Self::Grid(sets),
             Partition::Rules(base) => return Self::Given(base),
-            Partition::Automatic => Clustering::Usual { rules: None },
-            Partition::CMeans(settings) => Clustering::CMeans(settings),
-            Partition::Subtractive(settings) => Clustering::Subtractive(settings),
+            Partition::Automatic => JointClustering::Usual { rules: None },
+            Partition::CMeans(settings) => JointClustering::CMeans(settings),
+            Partition::Subtractive(settings) => JointClustering::Subtractive(settings),
         };
         Self::Clusters { clustering, shape: ShapeKind::Gaussian, choose_width: false }
     }
@@ -54,10 +53,10 @@ impl Start {
     pub fn check(&self) -> Result<()> {
         let Self::Clusters { clustering, .. } = self else { return Ok(()) };
         match clustering {
-            &Clustering::Usual { rules: Some(rules) } => {
-                check::setting("rules", rules, (1..=MAX_RULES).contains(&rules), "from 1 to 1000")
-            }
-            Clustering::CMeans(settings) if settings.chosen_scale().is_some_and(|it| it != Scale::Range) => {
+            &JointClustering::Usual { rules: Some(rules) } => Variational::check_rules(rules),
+            JointClustering::CMeans(settings)
+                if settings.chosen_scale().is_some_and(|it| it != Scale::Range) =>
+            {
                 let method = "a c-means partition, which always scales by the range".to_owned();
                 Err(Error::Inapplicable { name: "scale", method })
             }
@@ -105,9 +104,11 @@ impl Start {
             Self::Grid(_) => return "a grid".to_owned(),
             Self::Given(_) => return "given rules".to_owned(),
             Self::Clusters { clustering, .. } => match clustering {
-                Clustering::Usual { .. } => (&Kernel::Linear, "c-means"),
-                Clustering::CMeans(settings) => (settings.chosen_kernel(), "c-means"),
-                Clustering::Subtractive(settings) => (settings.chosen_kernel(), "subtractive clustering"),
+                JointClustering::Usual { .. } => (&Kernel::Linear, "c-means"),
+                JointClustering::CMeans(settings) => (settings.chosen_kernel(), "c-means"),
+                JointClustering::Subtractive(settings) => {
+                    (settings.chosen_kernel(), "subtractive clustering")
+                }
             },
         };
         match kernel {
@@ -120,7 +121,7 @@ impl Start {
     }
 }
 
-impl Clustering {
+impl JointClustering {
     /// One Gaussian rule for each cluster.
     pub(super) fn generate(&self, job: &Job, rows: &Examples) -> Result<RuleBase> {
         let variables = job.variables.clone();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anfis_core::{Locate, Result, ensure, error};
+use anfis_core::{Error, Locate, Result, ensure, error};
 use anfis_formats::json::model::{self as file, Contents};
 use anfis_formats::{c, fis};
 use anfis_table::Encoding;
@@ -88,6 +88,9 @@ impl Model {
     pub fn export(&self, path: impl AsRef<Path>, settings: &ExportSettings) -> Result<Vec<String>> {
         let path = path.as_ref();
         let format = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if settings.float && format != "c" {
+            return Err(Error::Inapplicable { name: "float", method: format!("a .{format} file") });
+        }
         let inference = match (format.as_str(), &self.predictor) {
             ("json", _) => return self.save(path).map(|()| Vec::new()),
             ("fis" | "c" | "onnx", Predictor::Rules(inference)) => inference,

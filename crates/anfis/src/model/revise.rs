@@ -18,6 +18,7 @@ impl Model {
     /// If this is no ANFIS model, the rows have other columns, or the observer cancels.
     pub fn update(&self, data: &Dataset, forgetting: f64, observer: &dyn Observer) -> Result<Self> {
         let base = &self.rules_to_train()?;
+        data.require_columns_of(&self.schema)?;
         ensure!(
             data.schema.target().classes() == self.classes(),
             Incompatible,
@@ -56,7 +57,7 @@ impl Model {
     /// # Errors
     /// If the data has other columns, or the observer cancels.
     pub fn summarized_on(mut self, data: &Dataset, observer: &dyn Observer) -> Result<Self> {
-        data.examples.inputs().require_columns(self.schema.width())?;
+        data.require_columns_of(&self.schema)?;
         data.examples.targets().require_columns(self.schema.target().outputs().len())?;
         self.record.importance =
             summary::importance(&self.schema, &self.predictor, &data.examples, observer)?;

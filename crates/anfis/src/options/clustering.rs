@@ -66,6 +66,7 @@ impl Options {
     /// # Errors
     /// If a setting is unknown, has the wrong type, or does not apply.
     pub fn clustering(&self) -> Result<Clustering> {
+        self.begin();
         let clustering = self.described_clustering()?;
         self.require_used()?;
         Ok(clustering)

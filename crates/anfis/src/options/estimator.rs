@@ -44,9 +44,10 @@ impl Options {
         start: Option<RuleBase>,
         observer: &dyn Observer,
     ) -> Result<Model> {
-        if validation.is_none() {
-            return self.estimator(data, start)?.fit_with(data, None, observer);
+        if validation.is_none() || !self.lenient {
+            return self.estimator(data, start)?.fit_with(data, validation, observer);
         }
+        // Lenient settings pass over a share to hold out, which the fit would refuse.
         let estimator = self.described_estimator(data, start)?;
         self.require_used()?;
         estimator.fit_with(data, validation, observer)
@@ -64,6 +65,7 @@ impl Options {
         validation: Option<&Dataset>,
         observer: &dyn Observer,
     ) -> Result<Model> {
+        self.begin();
         let goes_on = model.schema() == data.schema() && validation.is_none();
         if !goes_on || self.method(false)? != Some(Method::Online) {
             return self.fit(data, validation, Some(model.rules_to_train()?), observer);
@@ -74,6 +76,7 @@ impl Options {
     }
 
     fn described_estimator(&self, data: &Dataset, start: Option<RuleBase>) -> Result<Estimator> {
+        self.begin();
         let model = self.choice("model", &["anfis", "chiu", "fuzzy-functions"])?.unwrap_or("anfis");
         ensure!(
             start.is_none() || model == "anfis",
@@ -186,6 +189,7 @@ impl Options {
                 trainer = self.apply("step", trainer, Trainer::step)?;
                 trainer = self.apply("batch", trainer, Trainer::batch)?;
             }
+            // Any other method iterates, and has no further setting.
             _ => {}
         }
         trainer = self.apply("epochs", trainer, Trainer::epochs)?;
@@ -203,6 +207,10 @@ impl Options {
             "Chiu's classifier chooses its radius, not a kernel's width"
         );
         let chiu = Chiu::new().radius_among(self.list("radius")?).kernel(self.kernel(partition)?);
+        if self.is("epochs", "0") {
+            // Both of these are settings of the tuning.
+            return Ok(chiu);
+        }
         self.apply("step", self.apply("two_sided", chiu, Chiu::two_sided)?, Chiu::step)
     }
 

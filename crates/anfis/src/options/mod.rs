@@ -6,5 +6,5 @@ mod table;
 mod values;
 
 pub use self::clustering::Clustering;
-pub use self::table::{Job, SettingInfo};
+pub use self::table::{Purpose, SettingInfo};
 pub use self::values::{Options, Setting};

@@ -4,7 +4,7 @@
 /// What settings are given for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Job {
+pub enum Purpose {
     /// [`Options::fit`](crate::Options::fit).
     Fit,
     /// [`Options::clustering`](crate::Options::clustering).
@@ -29,13 +29,13 @@ pub struct SettingInfo {
     pub help: &'static str,
     /// What happens without it, where the help does not say.
     pub default: Option<&'static str>,
-    /// The jobs that offer it.
-    pub jobs: &'static [Job],
+    /// What it is offered for.
+    pub purposes: &'static [Purpose],
     /// Whether few users need it.
     pub is_fine: bool,
 }
 
-const fn switch(name: &'static str, jobs: &'static [Job], help: &'static str) -> SettingInfo {
+const fn switch(name: &'static str, purposes: &'static [Purpose], help: &'static str) -> SettingInfo {
     SettingInfo {
         name,
         python_name: name,
@@ -43,7 +43,7 @@ const fn switch(name: &'static str, jobs: &'static [Job], help: &'static str) ->
         value: None,
         help,
         default: None,
-        jobs,
+        purposes,
         is_fine: false,
     }
 }
@@ -51,10 +51,10 @@ const fn switch(name: &'static str, jobs: &'static [Job], help: &'static str) ->
 const fn setting(
     name: &'static str,
     value: &'static str,
-    jobs: &'static [Job],
+    purposes: &'static [Purpose],
     help: &'static str,
 ) -> SettingInfo {
-    SettingInfo { value: Some(value), ..switch(name, jobs, help) }
+    SettingInfo { value: Some(value), ..switch(name, purposes, help) }
 }
 
 impl SettingInfo {
@@ -75,11 +75,11 @@ impl SettingInfo {
     }
 }
 
-const FIT: &[Job] = &[Job::Fit];
-const CLUSTER: &[Job] = &[Job::Cluster];
-const FIT_OR_COMPARE: &[Job] = &[Job::Fit, Job::Compare];
-const FIT_OR_CLUSTER: &[Job] = &[Job::Fit, Job::Cluster];
-const ALL: &[Job] = &[Job::Fit, Job::Cluster, Job::Compare];
+const FIT: &[Purpose] = &[Purpose::Fit];
+const CLUSTER: &[Purpose] = &[Purpose::Cluster];
+const FIT_OR_COMPARE: &[Purpose] = &[Purpose::Fit, Purpose::Compare];
+const FIT_OR_CLUSTER: &[Purpose] = &[Purpose::Fit, Purpose::Cluster];
+const ALL: &[Purpose] = &[Purpose::Fit, Purpose::Cluster, Purpose::Compare];
 
 pub(super) const SETTINGS: &[SettingInfo] = &[
     setting("model", "KIND", FIT, "anfis, chiu or fuzzy-functions").by_default("anfis"),

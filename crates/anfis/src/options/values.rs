@@ -16,7 +16,7 @@ use super::table::{SETTINGS, SettingInfo};
 pub struct Options {
     values: BTreeMap<String, String>,
     pub(super) class_weights: Vec<(String, f64)>,
-    lenient: bool,
+    pub(super) lenient: bool,
     read: RefCell<BTreeSet<&'static str>>,
 }
 
@@ -80,6 +80,11 @@ impl Options {
         self.values.keys().map(String::as_str).filter(is_unused).collect()
     }
 
+    /// Begins a job, which has used no setting yet.
+    pub(crate) fn begin(&self) {
+        self.read.borrow_mut().clear();
+    }
+
     /// Refuses a setting that is unknown, or that was not used and must be.
     pub(crate) fn require_used(&self) -> Result<()> {
         for name in self.unused() {
@@ -91,7 +96,7 @@ impl Options {
                 Some(setting) => {
                     return Err(Error::Inapplicable {
                         name: setting.name,
-                        method: "the chosen method".to_owned(),
+                        method: "the method that the other settings choose".to_owned(),
                     });
                 }
             }

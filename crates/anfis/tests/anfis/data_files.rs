@@ -57,7 +57,7 @@ fn a_fault_in_a_file_has_its_kind_and_its_place() {
 
 #[test]
 fn text_in_memory_is_typed_as_in_a_file_unless_it_is_declared() {
-    let cells = || ["1.5", " 2", "?", "4e1"].into_iter().map(Some).collect();
+    let cells = || "1.5, 2,?,4e1,5,6,7,8,9,10,11,12,13,14".split(',').map(Some).collect();
     let columns = vec![
         ("text".to_owned(), FrameColumn::Text(cells())),
         ("declared".to_owned(), FrameColumn::Categories(cells())),
@@ -65,8 +65,8 @@ fn text_in_memory_is_typed_as_in_a_file_unless_it_is_declared() {
     let mut notes = Vec::new();
     let table = Typing::default().table(columns, &mut notes).unwrap();
     let Cells::Numbers(values) = table.column("text").unwrap() else { panic!("these are numbers") };
-    assert_eq!(format!("{values:?}"), "[1.5, 2.0, NaN, 40.0]");
+    assert_eq!(format!("{:?}", &values[..4]), "[1.5, 2.0, NaN, 40.0]");
     let Cells::Text(labels) = table.column("declared").unwrap() else { panic!("these are labels") };
-    assert_eq!(labels.levels(), ["1.5", " 2", "?", "4e1"]);
+    assert_eq!(labels.levels()[..4], ["1.5", " 2", "?", "4e1"]);
     assert!(matches!(&notes[..], [Note::MissingMarks { cells: 1, .. }]));
 }

@@ -55,6 +55,17 @@ fn newer_foreign_cut_and_inconsistent_files_are_told_apart() {
 }
 
 #[test]
+fn a_default_model_trains_further_from_its_fis_file() {
+    let (inputs, y) = crate::waves(100, 1);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("waves.fis");
+    anfis::Regressor::new().fit(&inputs, &y).unwrap().export(&path, &ExportSettings::default()).unwrap();
+    let rules = Model::load(&path).unwrap().rules_to_train().unwrap();
+    let trained = anfis::Regressor::new().partition(rules).epochs(2).fit(&inputs, &y).unwrap();
+    assert!(anfis_testkit::rmse(&predict(&trained, &inputs), &y) < 0.1);
+}
+
+#[test]
 fn a_failed_export_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     for (name, file, cause) in [

@@ -1,7 +1,7 @@
 //! A setting takes effect or is refused. None is ignored.
 
 use anfis::{
-    Chiu, Classifier, Dataset, Error, FuzzyCMeans, FuzzyFunctions, Job, Options, Partition, Regressor,
+    Chiu, Classifier, Dataset, Error, FuzzyCMeans, FuzzyFunctions, Options, Partition, Purpose, Regressor,
     Result, ShapeKind, Silent, Subtractive, Trainer,
 };
 
@@ -39,6 +39,7 @@ fn a_method_refuses_the_settings_of_another_in_any_order() {
     ] {
         assert_eq!(refused(estimator.fit(&inputs, &y)), name);
     }
+    assert_eq!(refused(Subtractive::new().clusters(2).accept(0.9).fit(&inputs)), "accept");
     assert_eq!(refused(Classifier::new().chiu(Chiu::new()).rules(4).fit(&inputs, &grades(&y))), "rules");
 }
 
@@ -111,7 +112,7 @@ fn every_setting_in_the_table_changes_the_result() {
             if setting.name == "all_pairs" {
                 // It changes how the centers are found, and must not change which.
                 format!("{:?}", options(text).clustering().unwrap())
-            } else if !setting.jobs.contains(&Job::Fit)
+            } else if !setting.purposes.contains(&Purpose::Fit)
                 || others.contains("method")
                 || others.contains("clusters")
             {
@@ -137,4 +138,21 @@ fn named_settings_that_do_not_apply_are_refused_or_listed() {
     assert_eq!(lenient.unused(), ["epochs"]);
     assert!(options("epoch=3").lenient().estimator(&data, None).unwrap_err().to_string().contains("epoch"));
     assert_eq!(refused(options("clusters=3 method=subtractive accept=0.4").clustering()), "accept");
+}
+
+#[test]
+fn a_regressor_refuses_classes_and_a_classifier_numbers() {
+    let (inputs, y) = waves(30, 5);
+    let classes = Dataset::classification(&inputs, &grades(&y)).unwrap();
+    assert!(matches!(Regressor::new().fit_dataset(&classes), Err(Error::Incompatible(_))));
+    let numbers = Dataset::regression(&inputs, &y).unwrap();
+    assert!(matches!(Classifier::new().fit_dataset(&numbers), Err(Error::Incompatible(_))));
+}
+
+#[test]
+fn an_update_refuses_columns_in_another_order() {
+    let (inputs, y) = waves(30, 6);
+    let named = |names| Dataset::regression(&inputs, &y).unwrap().named(names, &["y"]).unwrap();
+    let model = Regressor::new().trainer(Trainer::online()).fit_dataset(&named(&["p", "q", "r"])).unwrap();
+    assert!(matches!(model.update(&named(&["q", "p", "r"]), 1.0, &Silent), Err(Error::Incompatible(_))));
 }

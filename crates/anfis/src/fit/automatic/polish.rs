@@ -6,7 +6,7 @@ use anfis_train::{Examples, Trained, Trainer};
 
 use super::thresholds::{NEARLY_EXACT, POLISH_BUDGET, POLISH_EPOCHS, POLISH_GAIN, POLISH_ROWS};
 use crate::fit::job::Job;
-use crate::fit::start::Clustering;
+use crate::fit::start::JointClustering;
 
 /// The rows of one run, and those that check it.
 type Run<'a> = (&'a Examples<'a>, Option<&'a Examples<'a>>);
@@ -37,7 +37,7 @@ pub(super) fn best(job: &Job, runs: &[Run], learned: Vec<Trained>) -> Result<Vec
 /// pruning. `None` if too few steps are affordable.
 fn polish(job: &Job, learned: &RuleBase, afresh: bool, &(rows, checking): &Run) -> Result<Option<Trained>> {
     let sample = rows.select(&random::sample(rows.rows(), POLISH_ROWS, &mut random::seeded(job.seed)))?;
-    let clustering = Clustering::Usual { rules: Some(learned.rules().len()) };
+    let clustering = JointClustering::Usual { rules: Some(learned.rules().len()) };
     let start = match if afresh { clustering.generate(job, &sample) } else { Ok(learned.clone()) } {
         Err(Error::TooManyClusters { .. }) => return Ok(None),
         start => start?,
