@@ -1,9 +1,11 @@
 //! Writing files and CSV safely.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anfis::formats::disk;
+use anfis::table::{Labels, Table};
 use anyhow::{Result, ensure};
 use same_file::Handle;
 
@@ -24,6 +26,19 @@ pub fn check(output: &Path, inputs: &[&Path]) -> Result<()> {
         |input: &&Path| output.is_file() && handle(input).is_some_and(|input| Some(input) == handle(output));
     ensure!(!inputs.iter().any(same), "{name} is an input of this command, and will not be overwritten");
     Ok(())
+}
+
+/// The same for a table, whose name must not promise another format than is written.
+pub fn check_table(output: &Path, inputs: &[&Path]) -> Result<()> {
+    let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_other = ["xlsx", "xls", "ods", "mat", "arff", "parquet", "svg", "png", "html", "tsv"]
+        .contains(&extension.as_str());
+    ensure!(
+        !is_other && (extension != "json" || terminal::wants_json()),
+        "{} would hold CSV; name a .csv file",
+        output.display()
+    );
+    check(output, inputs)
 }
 
 /// Writes a file whole or not at all. Without a path, or for `-`, writes to standard output.
@@ -56,6 +71,11 @@ impl Csv {
         Ok(if is_formula { self.0.write_field(format!("'{cell}")) } else { self.0.write_field(cell) }?)
     }
 
+    /// One row's cells of the columns that are copied.
+    pub fn kept(&mut self, kept: &[Cow<Labels>], row: usize) -> Result<()> {
+        kept.iter().try_for_each(|column| self.text(column.get(row).unwrap_or_default()))
+    }
+
     /// The shortest digits that read back exactly.
     pub fn numbers(&mut self, values: &[f64]) -> Result<()> {
         Ok(values.iter().try_for_each(|&value| self.0.write_field(zmij::Buffer::new().format(value)))?)
@@ -79,4 +99,9 @@ impl Csv {
 pub fn typed(path: &Path) -> String {
     let name = path.display().to_string();
     if name.contains([' ', '(', '&', ';']) { format!("\"{name}\"") } else { name }
+}
+
+/// The cells of the columns that are copied.
+pub fn columns_of(kept: &Table) -> Result<Vec<Cow<'_, Labels>>> {
+    kept.names().iter().map(|name| Ok(kept.column(name)?.labels())).collect()
 }

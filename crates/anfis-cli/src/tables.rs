@@ -44,7 +44,7 @@ pub struct ReadArgs {
     /// The text encoding, such as utf-8 or windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// The sheet of a workbook, by name or number
+    /// The sheet of a workbook, by name or number, or the variables of a MAT file
     #[arg(long, value_name = "SHEET")]
     sheet: Option<String>,
     /// Lines to leave out at the top
@@ -62,7 +62,7 @@ pub struct ReadArgs {
     /// Labels that differ only in letter case are different labels
     #[arg(long)]
     keep_case: bool,
-    /// The order within a date, for a series
+    /// The order within a date
     #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = one_of(DATE_ORDERS))]
     dates: Option<DateOrder>,
 }
@@ -103,7 +103,7 @@ pub struct InputArgs {
     #[arg(long, value_name = "A,B")]
     pub inputs: Vec<String>,
     /// Columns to leave out
-    #[arg(long, value_name = "A,B", conflicts_with = "inputs")]
+    #[arg(long, value_name = "A,B")]
     pub exclude: Vec<String>,
 }
 
@@ -149,7 +149,7 @@ impl ColumnArgs {
 pub struct Applied {
     /// A model file, or a .fis file
     pub model: PathBuf,
-    /// A table: CSV, TSV, text or xlsx; - for standard input
+    /// A table: CSV, text, a workbook, MAT or ARFF; - for standard input
     data: PathBuf,
     /// The columns to give the model in place of its own, in its order
     #[arg(long, value_name = "A,B")]

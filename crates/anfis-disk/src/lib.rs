@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anfis_core::{Error, Locate, Result, error};
 use atomic_write_file::AtomicWriteFile;
@@ -36,7 +36,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn guess_encoding(start: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(start, false);
-    detector.guess(None, Utf8Detection::Allow)
+    // A table has little text to go by, such as one `°C`. The hint makes Western Europe the default.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
 
 /// Writes a file whole or not at all: after a failure, an old file is as it was.
@@ -55,13 +56,36 @@ pub fn write_with<T, E: From<Error>>(
     path: &Path,
     fill: impl FnOnce(&mut (dyn Write + Send)) -> Result<T, E>,
 ) -> Result<T, E> {
-    if path.metadata().is_ok_and(|it| !it.is_file()) {
-        return fill(&mut File::create(path).map_err(failed(path))?);
+    // `/dev/stdout` may stand for a file that the shell has opened, and that is not ours to replace.
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
+    if is_stream || path.metadata().is_ok_and(|it| !it.is_file()) {
+        return fill(&mut File::options().append(true).open(path).map_err(failed(path))?);
     }
-    // Replacing a link would leave the file that it points to as it was.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
+        return Err(
+            failed(path)(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only")).into()
+        );
+    }
+    let target = resolved(path).map_err(failed(path))?;
     let mut file = AtomicWriteFile::open(target).map_err(failed(path))?;
     let outcome = fill(&mut file)?;
     file.commit().map_err(failed(path))?;
     Ok(outcome)
+}
+
+/// The file that writing to a path makes or replaces: any links are followed, even to nothing.
+///
+/// # Errors
+/// If its folder is not there, or the links form a circle.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let folder = path.parent().unwrap_or(&path).canonicalize()?;
+        match path.read_link() {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(folder.join(path.file_name().unwrap_or_default())),
+        }
+    }
+    Err(io::Error::other("the links form a circle"))
 }

@@ -4,13 +4,16 @@
 //! tree would only help with a handful.
 
 use anfis_core::simd::{Column, Real, TILE};
-use anfis_core::{Matrix, vectorized};
+use anfis_core::{ColumnSummary, Matrix, UncheckedSamples, vectorized};
 use anfis_kernel::Distance;
 
 /// Kept rows that are measured at once.
 const STRETCH: usize = 64;
 
-/// The training rows that the improved form keeps.
+/// A model file may be shared, so it holds no row as it is, but means of at least this many.
+pub(crate) const FEWEST_AVERAGED: usize = 3;
+
+/// What the improved form keeps of the training rows: the means of small groups of near ones.
 #[derive(Clone, Debug)]
 pub struct Neighbors {
     /// How many are averaged.
@@ -22,6 +25,24 @@ pub struct Neighbors {
 }
 
 impl Neighbors {
+    /// The means of groups of these scaled rows and their errors, and each row's group. About `wanted`
+    /// rows then judge a new one. There must be enough rows for two groups.
+    pub(crate) fn of_groups(rows: &Matrix, errors: &Matrix, wanted: usize) -> (Self, Vec<usize>) {
+        let mut groups = Vec::new();
+        halve(rows, (0..rows.rows()).collect(), &mut groups);
+        let means = |data: &Matrix| {
+            let of_group = |group: &Vec<usize>| {
+                ColumnSummary::of(&data.pick_rows(group)).into_iter().map(|column| column.mean)
+            };
+            Matrix::computed(groups.iter().flat_map(of_group).collect::<Vec<_>>(), data.columns())
+        };
+        let mut group_of = vec![0; rows.rows()];
+        for (place, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&row| group_of[row] = place);
+        }
+        let count = wanted.saturating_mul(groups.len()).div_ceil(rows.rows()).min(groups.len() - 1);
+        (Self { count, rows: means(rows), errors: means(errors) }, group_of)
+    }
     /// Writes each cluster's mean error over the neighbors of each row of a scaled tile. `own`
     /// holds each row's place among the kept rows, or −1; a row is never its own neighbor.
     pub(crate) fn estimate(&self, tile: &[Column], own: &Column, errors: &mut [Column]) {
@@ -56,6 +77,21 @@ impl Neighbors {
             }
         }
     }
+}
+
+/// Cuts the `members` at the middle of their widest column, for as long as both halves are large enough.
+fn halve(rows: &Matrix, mut members: Vec<usize>, groups: &mut Vec<Vec<usize>>) {
+    if members.len() < 2 * FEWEST_AVERAGED {
+        return groups.push(members);
+    }
+    let columns = ColumnSummary::of(&rows.pick_rows(&members));
+    let widest = (0..columns.len())
+        .max_by(|&a, &b| columns[a].deviation.total_cmp(&columns[b].deviation))
+        .unwrap_or(0);
+    members.sort_by(|&a, &b| rows[a][widest].total_cmp(&rows[b][widest]));
+    let upper = members.split_off(members.len() / 2);
+    halve(rows, members, groups);
+    halve(rows, upper, groups);
 }
 
 #[cfg(test)]

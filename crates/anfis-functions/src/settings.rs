@@ -8,7 +8,7 @@ use anfis_train::Examples;
 
 use crate::fitted::Parts;
 use crate::local::Form;
-use crate::neighbors::Neighbors;
+use crate::neighbors::{FEWEST_AVERAGED, Neighbors};
 use crate::{FittedFunctions, ImprovedClusters, Transform, improved};
 
 /// The improved form clusters, and keeps as neighbors, a sample of at most this many rows.
@@ -117,18 +117,20 @@ impl FuzzyFunctions {
         let (start, form) = self.c_means(examples, observer)?;
         let (scaling, centers) = (start.scaling().clone(), start.centers().clone());
         let mut parts = Parts { form, scaling, centers, neighbors: None, functions: Vec::new() };
-        let memberships = if self.improved && examples.rows() > 1 {
+        let memberships = if self.improved && examples.rows() >= 2 * FEWEST_AVERAGED {
             let rows =
                 random::sample(examples.rows(), KEPT_ROWS, &mut random::seeded(self.seed.unwrap_or(0)));
             let kept = examples.select(&rows)?;
             let ImprovedClusters { centers, errors, .. } =
                 improved::cluster(&start, &parts.form, &kept, observer)?;
-            let count = self.neighbors.unwrap_or(USUAL_NEIGHBORS).min(rows.len() - 1);
-            parts.neighbors = Some(Neighbors { count, rows: parts.scaling.apply(kept.inputs()), errors });
+            let wanted = self.neighbors.unwrap_or(USUAL_NEIGHBORS);
+            let (neighbors, groups) =
+                Neighbors::of_groups(&parts.scaling.apply(kept.inputs()), &errors, wanted);
+            parts.neighbors = Some(neighbors);
             parts.centers = centers;
             // Training rows get their memberships as new rows will, so that the target does not leak.
             let mut places = vec![-1.0; examples.rows()];
-            rows.iter().enumerate().for_each(|(place, &row)| places[row] = place as f64);
+            rows.iter().zip(groups).for_each(|(&row, group)| places[row] = group as f64);
             parts.memberships(&examples.inputs().beside(&Matrix::computed(places, 1))?)
         } else {
             parts.memberships(examples.inputs())

@@ -149,6 +149,33 @@ impl Inference {
         Ok(())
     }
 
+    /// On how many rows no rule fires. That takes sets that end somewhere, as triangles do.
+    ///
+    /// # Errors
+    /// If the rows have the wrong width.
+    pub fn silent_rows(&self, inputs: &Samples) -> Result<usize> {
+        inputs.require_columns(self.base.inputs().len())?;
+        let never_ends = |condition| {
+            self.base.set(condition).is_some_and(|set| {
+                !condition.negated && set.shape.support() == (f64::NEG_INFINITY, f64::INFINITY)
+            })
+        };
+        if self.base.rules().iter().any(|rule| rule.weight > 0.0 && rule.conditions.iter().all(never_ends)) {
+            return Ok(0);
+        }
+        let premises = &Network::for_training(&self.base, false).premises;
+        let totals = map_rows(inputs, 1, premises.cost(), || {
+            let mut firing = premises.firing();
+            move |tile: &mut [Column], total: &mut [Column]| {
+                premises.fire(tile, &mut firing);
+                total[0] = Column(std::array::from_fn(|lane| {
+                    firing.shares.iter().map(|strength| strength[lane]).sum()
+                }));
+            }
+        });
+        Ok(totals.values().iter().filter(|&&total| total == 0.0).count())
+    }
+
     /// Each rule's share of the answer on each row.
     ///
     /// # Errors

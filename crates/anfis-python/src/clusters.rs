@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::data::{Grid, to_array};
-use crate::errors::{exception, warnings};
+use crate::errors::{exception, unused};
 use crate::settings::{self, Parameters};
 use crate::threads;
 
@@ -48,7 +48,7 @@ impl Clusters {
             if let Some(start) = start {
                 clustering = clustering.starting_from(start.samples()?.into_owned())?;
             }
-            Ok((Self(clustering.fit(&rows.samples()?, weights, observer)?), warnings(&[], &options)))
+            Ok((Self(clustering.fit(&rows.samples()?, weights, observer)?), unused(&options)))
         })
     }
 

@@ -1,7 +1,7 @@
 //! NumPy arrays and the columns of a frame, as the library's data.
 
-use anfis::table::Labels;
-use anfis::typing::{FrameColumn, Typing};
+use anfis::table::{Gaps, Labels};
+use anfis::typing::{FrameColumn, TypedFrame, Typing};
 use anfis::{Cells, Dataset, Matrix, Note, Samples, Schema, Selection, Table, Target};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -35,12 +35,17 @@ pub enum Column<'py> {
     /// Each cell's place among the levels, with -1 for a missing one, and whether they are declared
     /// categories.
     Text(PyReadonlyArray1<'py, isize>, Vec<String>, bool),
+    /// Dates, as numbers that grow with time.
+    Moments {
+        moments: PyReadonlyArray1<'py, f64>,
+    },
 }
 
 impl Column<'_> {
     fn copied(&self) -> FrameColumn {
         match self {
             Self::Numbers(values) => FrameColumn::Numbers(values.as_array().to_vec()),
+            Self::Moments { moments } => FrameColumn::Moments(moments.as_array().to_vec()),
             Self::Text(codes, levels, declared) => {
                 let cells = codes.as_array().into_iter().map(|&code| levels.get(usize::try_from(code).ok()?));
                 if *declared {
@@ -77,10 +82,27 @@ impl Inputs<'_> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn encoded(self, schema: &Schema) -> anfis::Result<Samples<'a>> {
+    pub fn encoded(self, schema: &Schema, notes: &mut Vec<Note>) -> anfis::Result<Samples<'a>> {
         match self {
             Self::Array(grid) => grid.samples(),
-            Self::Frame(columns) => schema.encode(&Typing::default().table_for(schema, columns)?),
+            Self::Frame(columns) => {
+                let table = Typing::default().table_for(schema, columns)?;
+                notes.extend(Gaps::of(&table, schema).notes(schema));
+                schema.encode(&table)
+            }
+        }
+    }
+
+    fn into_columns(self, schema: &Schema) -> anfis::Result<Vec<(String, FrameColumn)>> {
+        match self {
+            Self::Frame(columns) => Ok(columns),
+            Self::Array(grid) => {
+                let samples = grid.samples()?;
+                let column = |(name, place): (&str, usize)| {
+                    (name.to_owned(), FrameColumn::Numbers(samples.column(place).collect()))
+                };
+                Ok(schema.columns().into_iter().zip(0..).map(column).collect())
+            }
         }
     }
 }
@@ -115,24 +137,30 @@ impl Examples<'_> {
 }
 
 impl<'a> Borrowed<'a> {
-    /// A frame is typed and encoded as `known` says, if that is given. Labels may go on past its classes.
+    /// The rows as a table for a model. Its labels are matched with the model's classes as a file's are.
+    pub fn table(self, schema: &Schema) -> anfis::Result<Table> {
+        let targets = self.targets.samples()?;
+        let table = Typing::default().table_for(schema, self.rows.into_columns(schema)?)?;
+        let (Some(labels), Target::Classes { column, labels: known }) =
+            (self.target.classes(), schema.target())
+        else {
+            return with_targets(table, &targets, schema.target());
+        };
+        let cells: Labels = targets.column(0).map(|class| labels.get(class as usize)).collect();
+        table.with(column, Cells::Text(Typing::default().labels_among(known, &cells)))
+    }
+    /// A frame is typed and encoded as `known` says, if that is given.
     pub fn dataset(self, known: Option<&Schema>, notes: &mut Vec<Note>) -> anfis::Result<Dataset<'a>> {
         let targets = self.targets.samples()?;
-        let target = match (known.map(Schema::target), self.target) {
-            (Some(Target::Classes { column, .. }), Target::Classes { labels, .. }) => {
-                Target::Classes { column: column.clone(), labels }
-            }
-            (Some(known), _) => known.clone(),
-            (None, own) => own,
-        };
+        let target = known.map_or(self.target, |schema| schema.target().clone());
         let data = match (self.rows, known) {
-            (Rows::Array(grid), _) => of_arrays(grid.samples()?, targets, &target)?,
-            (Rows::Frame(columns), Some(schema)) => {
-                let table = with_targets(Typing::default().table_for(schema, columns)?, &targets, &target)?;
-                Dataset::with_schema(&table, schema.clone().with_target(target)?)?
+            (Rows::Array(grid), None) => of_arrays(grid.samples()?, targets, &target)?,
+            (rows, Some(schema)) => {
+                let table = Typing::default().table_for(schema, rows.into_columns(schema)?)?;
+                Dataset::with_schema(&with_targets(table, &targets, &target)?, schema.clone())?
             }
             (Rows::Frame(columns), None) => {
-                let table = Typing::default().table(columns, notes)?;
+                let TypedFrame { table, moments, .. } = Typing::default().table(columns, notes)?;
                 let selection = Selection {
                     targets: target.columns().to_vec(),
                     inputs: table.names().to_vec(),
@@ -140,7 +168,13 @@ impl<'a> Borrowed<'a> {
                     series: None,
                 };
                 let table = with_targets(table, &targets, &target)?;
-                Dataset::with_schema(&table, Schema::learn(&table, &selection)?.with_target(target)?)?
+                let schema = Schema::learn(&table, &selection)?.with_target(target)?;
+                notes.extend(Gaps::of(&table, &schema).notes(&schema));
+                let data = Dataset::with_schema(&table, schema)?;
+                match moments {
+                    Some(moments) => data.dated(&moments)?,
+                    None => data,
+                }
             }
         };
         match self.weights {

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::data::{Examples, Inputs, Rows, to_array};
-use crate::errors::{exception, warnings};
+use crate::errors::{exception, unused, warnings};
 use crate::settings::{self, Parameters};
 use crate::threads;
 
@@ -21,6 +21,7 @@ const CURVE_POINTS: usize = 200;
 
 /// A rule's number from 0, share, value and amount.
 type Part = (usize, f64, f64, f64);
+type Scores = Vec<f64>;
 /// Points along an input, and each set's name and degrees there.
 type Curves = (Vec<f64>, Vec<(String, Vec<f64>)>);
 
@@ -58,8 +59,17 @@ impl Model {
             let start = start.map(|it| it.0.rules_to_train()).transpose()?;
             let options = settings::options(parameters).with_class_weights(class_weights);
             let model = options.fit(&data, validation.as_ref(), start, observer)?;
-            Ok((Self(model), warnings(&notes, &options)))
+            notes.extend_from_slice(model.notes());
+            Ok((Self(model), [warnings(&notes), unused(&options)].concat()))
         })
+    }
+
+    fn with_text_labels(&self) -> Self {
+        Self(self.0.clone().with_text_labels())
+    }
+
+    fn has_text_labels(&self) -> bool {
+        self.0.record().has_text_labels
     }
 
     /// The HTML page, which is also written to `path` if there is one.
@@ -72,7 +82,7 @@ impl Model {
     ) -> PyResult<String> {
         let examples = examples.borrowed()?;
         threads::run(py, n_jobs, || {
-            let report = self.0.report(&examples.dataset(Some(self.0.schema()), &mut Vec::new())?)?;
+            let report = self.0.report(&self.0.evaluate(&examples.table(self.0.schema())?)?.data)?;
             if let Some(path) = path {
                 report.save(path)?;
             }
@@ -84,14 +94,18 @@ impl Model {
         &self,
         py: Python,
         examples: Examples,
-        forgetting: f64,
+        parameters: Parameters,
+        class_weights: Vec<(String, f64)>,
         n_jobs: Option<isize>,
-    ) -> PyResult<Self> {
+    ) -> PyResult<(Self, Vec<String>)> {
         let examples = examples.borrowed()?;
-        let job = |observer: &dyn anfis::Observer| {
-            self.0.update(&examples.dataset(Some(self.0.schema()), &mut Vec::new())?, forgetting, observer)
-        };
-        threads::run_interruptibly(py, n_jobs, job).map(Self)
+        threads::run_interruptibly(py, n_jobs, |observer| {
+            let data = examples.dataset(Some(self.0.schema()), &mut Vec::new())?;
+            let options = settings::options(parameters).with_class_weights(class_weights);
+            let model = options.train_further(&self.0, &data, None, observer)?;
+            let warnings = warnings(model.notes());
+            Ok((Self(model), warnings))
+        })
     }
 
     #[staticmethod]
@@ -107,17 +121,30 @@ impl Model {
         self.0.export(path, &ExportSettings { prefix, float }).map_err(exception)
     }
 
+    /// The outputs, followed by their margins if there is a `level`, and the text of any warnings.
     fn predict<'py>(
         &self,
         py: Python<'py>,
         inputs: Inputs,
+        level: Option<f64>,
         n_jobs: Option<isize>,
-    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
         let rows = inputs.rows()?;
-        to_array(py, threads::run(py, n_jobs, || self.0.predict(&rows.encoded(self.0.schema())?))?)
+        let mut notes = Vec::new();
+        let outputs = threads::run(py, n_jobs, || {
+            let inputs = rows.encoded(self.0.schema(), &mut notes)?;
+            notes.extend(self.0.cautions(&inputs)?);
+            let outputs = self.0.predict(&inputs)?;
+            match level {
+                Some(level) => outputs.beside(&self.0.margins(&inputs, &outputs, level)?),
+                None => Ok(outputs),
+            }
+        })?;
+        Ok((to_array(py, outputs)?, warnings(&notes)))
     }
 
-    /// The one output of a row of numbers as a float, or several as a list.
+    /// The one output of a row of numbers as a float, or several as a list. A row that may need a
+    /// warning gives `None`.
     fn predict_one<'py>(&self, row: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let py = row.py();
         let count = self.0.schema().target().outputs().len();
@@ -136,6 +163,9 @@ impl Model {
                 &long[..]
             }
         };
+        if !self.0.is_near_training_data(row) {
+            return Ok(py.None().into_bound(py));
+        }
         if count == 1 {
             let mut output = [0.0];
             self.0.predict_row(row, &mut output).map_err(exception)?;
@@ -151,23 +181,23 @@ impl Model {
         py: Python<'py>,
         series: Inputs,
         steps: usize,
-    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
         let Rows::Frame(columns) = series.rows()? else {
             return Err(PyValueError::new_err("a forecast needs a frame with named columns"));
         };
-        let job = || self.0.forecast(&Typing::default().table_for(self.0.schema(), columns)?, steps);
-        to_array(py, threads::run(py, Some(1), job)?)
-    }
-
-    fn margins(&self, level: f64) -> PyResult<Vec<f64>> {
-        self.0.margins(level).map_err(exception)
+        let job =
+            || self.0.forecast_with_cautions(&Typing::default().table_for(self.0.schema(), columns)?, steps);
+        let (forecast, notes) = threads::run(py, Some(1), job)?;
+        Ok((to_array(py, forecast)?, warnings(&notes)))
     }
 
     /// For each output of one row, its value and its parts.
     fn explain(&self, row: Inputs) -> PyResult<Vec<(f64, Vec<Part>)>> {
         let rows = row.rows()?;
-        let explanations =
-            rows.encoded(self.0.schema()).and_then(|row| self.0.explain(row.values())).map_err(exception)?;
+        let explanations = rows
+            .encoded(self.0.schema(), &mut Vec::new())
+            .and_then(|row| self.0.explain(row.values()))
+            .map_err(exception)?;
         let parts = |all: &[anfis::Contribution]| {
             all.iter().map(|it| (it.rule, it.share, it.value, it.amount)).collect()
         };
@@ -204,9 +234,17 @@ impl Model {
         Some((history.measure.name(), values(|it| Some(it.training)), values(|it| it.checking)))
     }
 
-    /// The rows held out, and the scores there of the model and of a linear one.
-    fn held_out(&self) -> Option<(usize, Vec<f64>, Vec<f64>)> {
-        self.0.record().held_out.clone().map(|it| (it.rows, it.scores, it.linear_scores))
+    /// The fields of `HeldOut` in Python.
+    fn held_out(&self) -> Option<(usize, Scores, Scores, Scores, Scores, &str)> {
+        let it = self.0.record().held_out.clone()?;
+        Some((it.rows, it.scores, it.linear_scores, it.errors, it.linear_errors, it.scoring.adjective()))
+    }
+
+    /// Whether a row of numbers is all that the model needs, so that `predict_one` can take it.
+    fn takes_plain_rows(&self) -> bool {
+        let schema = self.0.schema();
+        schema.horizon() == 0
+            && schema.sources().iter().all(|it| it.indicated_levels().is_empty() && !it.marks_missing)
     }
 
     fn importance(&self) -> Vec<f64> {

@@ -24,9 +24,20 @@ impl Block {
         self.first_line + count_lines(&self.text.as_bytes()[..self.record_start(offset)])
     }
 
+    /// How many empty lines lie between the end of one record and the start of the next.
+    pub fn empty_lines_at(&self, offset: usize) -> usize {
+        count_lines(&self.text.as_bytes()[self.line_start(offset)..self.record_start(offset)])
+    }
+
     pub fn drop_start(&mut self, offset: usize) {
-        self.first_line = self.line_at(offset);
-        self.text.drain(..self.record_start(offset));
+        let start = self.line_start(offset);
+        self.first_line += count_lines(&self.text.as_bytes()[..start]);
+        self.text.drain(..start);
+    }
+
+    /// A record's end may be given between the two bytes of a Windows line end.
+    fn line_start(&self, offset: usize) -> usize {
+        offset + usize::from(self.text[..offset].ends_with('\r') && self.text[offset..].starts_with('\n'))
     }
 
     fn record_start(&self, offset: usize) -> usize {

@@ -1,6 +1,6 @@
 //! What separates cells, and splitting text into records.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::str::FromStr;
 
 use anfis_core::{Error, Result};
@@ -48,8 +48,7 @@ impl Separator {
         }
     }
 
-    /// Guesses from the first lines of a file. The sniffer's answer stands unless another usual
-    /// separator gives a more regular table, as it does for aligned columns and decimal commas.
+    /// The usual separator that makes the most regular table of the first lines.
     pub(crate) fn guess(start: &str, decimal_commas: bool) -> Self {
         let lines: Vec<&str> =
             start.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).take(60).collect();
@@ -63,10 +62,7 @@ impl Separator {
             && (decimal_commas || body.len() < lines.len())
             && body.iter().all(is_one_number);
         stated.or(lone_column.then_some(Self::Mark(b';'))).unwrap_or_else(|| {
-            let brief: Vec<&str> = lines.iter().map(|line| &line[..line.floor_char_boundary(400)]).collect();
-            let sniffed = csv_nose::Sniffer::new().sniff_bytes(brief.join("\n").as_bytes());
-            let sniffed = sniffed.map(|it| it.dialect.delimiter).ok().filter(|mark| !b" :/".contains(mark));
-            let marks = sniffed.into_iter().chain(*b",;\t|").map(Self::Mark);
+            let marks = b",;\t|~^".map(Self::Mark).into_iter();
             let scored = marks.chain([Self::Whitespace]).map(|it| (it.regularity(start), it));
             scored
                 .reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best })
@@ -145,18 +141,21 @@ impl Separator {
         ControlFlow::Continue(())
     }
 
-    /// The offsets and tidy cells of the first records that are not blank.
-    pub(crate) fn first_records(self, text: &str, count: usize) -> Vec<(usize, Vec<String>)> {
-        let mut records = Vec::new();
+    /// The spans and tidy cells of the first records that are not blank.
+    pub(crate) fn first_records(self, text: &str, count: usize) -> Vec<(Range<usize>, Vec<String>)> {
+        let mut records: Vec<(Range<usize>, Vec<String>)> = Vec::new();
         let _ = self.each_record(text, |offset, record| {
-            if is_blank(record) {
-                return ControlFlow::Continue(());
+            if let Some((span, _)) = records.last_mut() {
+                span.end = span.end.min(offset);
             }
-            records.push((
-                offset,
-                record.iter().take(MAX_COLUMNS + 1).map(|cell| tidy(cell).to_owned()).collect(),
-            ));
-            if records.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if records.len() == count {
+                return ControlFlow::Break(());
+            }
+            if !is_blank(record) {
+                let cells = record.iter().take(MAX_COLUMNS + 1).map(|cell| tidy(cell).to_owned()).collect();
+                records.push((offset..text.len(), cells));
+            }
+            ControlFlow::Continue(())
         });
         records
     }

@@ -50,7 +50,7 @@ pub fn find(
             let header = if reading.skip.is_some() { 0 } else { sample.below_titles() };
             (Some(header).filter(|&it| it < records.len()), header.saturating_add(rows))
         }
-        None => match sample.header(hints) {
+        None => match sample.header(hints).map_or_else(|| sample.header_of_numbers(), |it| Ok(Some(it)))? {
             Some(header) => {
                 let units = records[header + 1..].iter().take(3).take_while(|it| sample.is_units(it)).count();
                 (Some(header), header + 1 + units)
@@ -221,6 +221,38 @@ impl<'a> Sample<'a> {
                 if names > 2 { first_data - row } else { row },
             )
         })
+    }
+
+    /// A first row such as `gene,0,2,4` or `J/T,1,2,3`, whose numbers rise as those of the rows do not.
+    fn header_of_numbers(&self) -> Result<Option<usize>> {
+        let row = self.below_titles();
+        let Some([first, body @ ..]) = self.records.get(row..) else { return Ok(None) };
+        let rising = |cells: &[String]| {
+            let values = cells[1..].iter().map(|cell| number::parse(cell, number::Decimal::Both));
+            values.collect::<Option<Vec<f64>>>().filter(|values| values.is_sorted_by(|a, b| a < b))
+        };
+        let Some(values) = rising(first).filter(|values| values.len() >= 2 && body.len() >= 3) else {
+            return Ok(None);
+        };
+        let has_decimals = |cell: &&String| cell.contains(['.', ',']);
+        let cells = || body.iter().flat_map(|cells| &cells[1..]);
+        let differs_in_form = !first.iter().any(|cell| has_decimals(&cell))
+            && cells().filter(has_decimals).count() * 5 > cells().count() * 4;
+        let has_corner = !starts_like_a_number(&first[0]);
+        if (has_corner && self.numeric[0] && !self.typing.is_missing_number(&first[0]))
+            || (has_corner && differs_in_form)
+            || (differs_in_form && values.len() >= 4)
+        {
+            return Ok(Some(row));
+        }
+        let is_even =
+            values.len() >= 3 && values.windows(2).all(|pair| pair[1] - pair[0] == values[1] - values[0]);
+        let is_unusual = body.iter().filter(|cells| rising(cells).is_some()).count() * 4 < body.len();
+        if is_unusual && ((has_corner && (is_even || values.len() >= 5)) || values.len() >= 7) {
+            let refusal = error!(Ambiguous, "the first row may be a header of numbers, or data");
+            return Err(refusal.advising("give `header_rows` 1 or 0"));
+        }
+        Ok(None)
     }
 
     /// pandas names columns 0, 1, 2 and so on when it has nothing better.

@@ -1,8 +1,9 @@
 //! Choosing and reading the input columns.
 
-use anfis_core::{Locate, Result, error};
+use anfis_core::{Error, Fault, Locate, Result, error};
 use anfis_table::{Cells, Note, Objection};
-use anfis_typing::{Content, roles};
+use anfis_typing::Content;
+use anfis_typing::roles::{self, Role};
 
 use crate::WholeFile;
 use crate::batch::Wanted;
@@ -19,6 +20,8 @@ pub struct Needs<'a> {
     pub categorical: Option<&'a [usize]>,
     /// Whether there are inputs besides these, as in a series.
     pub has_others: bool,
+    /// The cells of the targets, if there are any.
+    pub targets: &'a [Cells],
 }
 
 impl Needs<'_> {
@@ -47,25 +50,43 @@ impl WholeFile {
                 }
                 Some(objection) => left_out.push((place, objection)),
                 None => {
-                    let numeric = self.survey.content(place) == Content::Numbers && !needs.as_text(place);
-                    wanted.push(Wanted { place, numeric });
+                    wanted.push(self.wanted(place, needs)?);
                 }
             }
         }
 
         let mut judged = Vec::new();
-        for (&Wanted { place, .. }, cells) in wanted.iter().zip(self.batch.columns(&self.survey, &wanted)?) {
+        let columns = self
+            .batch
+            .columns(&self.survey, &wanted)
+            .map_err(|cause| with_categories_offered(cause, needs))?;
+        for (&Wanted { place, .. }, cells) in wanted.iter().zip(columns) {
             let is_guess = !needs.are_chosen() && !needs.as_text(place);
-            judged.push((place, roles::objection(&names[place], &cells).filter(|_| is_guess), cells));
+            let role = if is_guess { roles::role(&names[place], &cells, needs.targets) } else { Role::Input };
+            judged.push((place, role, cells));
         }
         // Where nothing else varies, a count is the variable, as in a plot of y against 1, 2, 3.
-        let has_better = needs.has_others
-            || judged.iter().any(|(_, objection, cells)| objection.is_none() && varies(cells));
+        let has_better =
+            needs.has_others || judged.iter().any(|(_, role, cells)| *role == Role::Input && varies(cells));
         let mut inputs = Vec::new();
-        for (place, objection, cells) in judged {
-            match objection.filter(|&objection| has_better || objection != Objection::RowNumbers) {
-                Some(objection) => left_out.push((place, objection)),
-                None => inputs.push((place, cells)),
+        for (place, role, cells) in judged {
+            match role {
+                Role::Doubtful | Role::LeftOut(Objection::RowNumbers) if !has_better => {
+                    inputs.push((place, cells))
+                }
+                Role::Input => inputs.push((place, cells)),
+                Role::LeftOut(objection) => left_out.push((place, objection)),
+                // The order of a series is meant, and its lags stand in for a count of its rows.
+                Role::Doubtful if needs.has_others => left_out.push((place, Objection::RowNumbers)),
+                Role::Doubtful => {
+                    let refusal =
+                        error!(Ambiguous, "it follows the order of the rows, and so does the target");
+                    let advice = "if it only numbers the rows, give it to `exclude`; if it is a cause, list it in `inputs`";
+                    return Err(refusal
+                        .in_file(&self.layout().file)
+                        .in_column(&names[place])
+                        .advising(advice));
+                }
             }
         }
 
@@ -84,6 +105,20 @@ impl WholeFile {
             .into_iter()
             .map(|(place, cells)| (place, self.batch.unified(place, cells, notes)))
             .collect())
+    }
+
+    fn wanted(&self, place: usize, needs: &Needs) -> Result<Wanted> {
+        if needs.as_text(place) || self.survey.content(place) == Content::Text {
+            return Ok(Wanted::text(place));
+        }
+        let layout = self.layout();
+        let may_be_codes = needs.categorical.is_some() && layout.reading.typing.decimal.is_none();
+        if let Some((one, other)) = self.survey.evidence(place).twin_codes().filter(|_| may_be_codes) {
+            let refusal = error!(Ambiguous, "{one:?} and {other:?} are one number, or two codes");
+            let advice = "list the column in `categorical` for codes, or give `decimal` point for numbers";
+            return Err(refusal.in_file(&layout.file).in_column(&layout.names[place]).advising(advice));
+        }
+        Ok(Wanted::numbers(place))
     }
 
     /// The columns asked for, or else all, without those that are taken or excluded.
@@ -112,12 +147,22 @@ impl WholeFile {
             _ if is_guess && self.survey.is_sparse(place) => Some(Objection::Sparse),
             Content::Dates => Some(Objection::Dates),
             Content::Text if needs.categorical.is_none() => Some(Objection::Text),
-            Content::Numbers if is_guess && is_named_id() && self.survey.has_words(place) => {
+            _ if is_guess && self.layout().declared.categorical.contains(&place) => Some(Objection::Text),
+            Content::Numbers if is_guess && is_named_id() && self.survey.evidence(place).has_words() => {
                 Some(Objection::Identifiers)
             }
             _ => None,
         }
     }
+}
+
+/// A word among numbers may mean that they are all codes.
+fn with_categories_offered(cause: Error, needs: &Needs) -> Error {
+    let is_word = cause.fault().and_then(Fault::advice).is_some_and(|advice| advice.contains("`missing`"));
+    if is_word && needs.categorical.is_some() {
+        return cause.advising("correct it, or name it in `missing`, or list the column in `categorical`");
+    }
+    cause
 }
 
 fn varies(cells: &Cells) -> bool {

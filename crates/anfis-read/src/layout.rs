@@ -4,6 +4,7 @@ use anfis_core::{Locate, Result};
 use anfis_table::find_name;
 
 use crate::Reading;
+use crate::converted::Declared;
 use crate::rows::Rows;
 
 pub(crate) struct Layout {
@@ -12,6 +13,7 @@ pub(crate) struct Layout {
     /// Without a header, the positions from 1.
     pub names: Vec<String>,
     pub has_header: bool,
+    pub declared: Declared,
     pub bytes: Option<u64>,
     pub reading: Reading,
     pub rows: Rows,

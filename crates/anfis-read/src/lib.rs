@@ -5,13 +5,17 @@
 //! learn from, those that a model reads, or those to cluster. Notes are added to a list that the caller
 //! holds, so that they outlast an error.
 
+mod arff;
 mod batch;
 mod binding;
 mod blocks;
+mod closing;
+mod converted;
 mod dialect;
 mod header;
 mod inputs;
 mod layout;
+mod mat;
 mod order;
 mod points;
 mod reader;
@@ -28,3 +32,4 @@ pub use points::Points;
 pub use reader::{Reader, WholeFile};
 pub use settings::{Columns, Reading, Renames, Task};
 pub use source::Origin;
+pub use stream::Part;

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use anfis_core::{Locate, Result, ensure};
-use anfis_table::{Cells, Note};
-use anfis_typing::{Content, dates, roles};
+use anfis_table::{Cells, Note, Objection};
+use anfis_typing::roles::{self, Role};
+use anfis_typing::{Content, dates};
 
 use crate::batch::{Batch, Survey, Wanted};
 
@@ -20,7 +21,7 @@ pub struct TimeOrder {
 
 /// The clock is the first column of dates, or else a steadily moving one with a name like `year`.
 pub fn of(batch: &Batch, survey: &Survey, targets: &[usize], notes: &mut Vec<Note>) -> Result<TimeOrder> {
-    let mut rows: Vec<usize> = (0..survey.rows).collect();
+    let mut rows: Vec<usize> = (0..survey.rows()).collect();
     let clock = match dated(batch, survey)? {
         Some(clock) => Some(clock),
         None => counted(batch, survey, targets)?,
@@ -47,15 +48,36 @@ pub fn of(batch: &Batch, survey: &Survey, targets: &[usize], notes: &mut Vec<Not
     Ok(TimeOrder { rows, clock: Some(clock) })
 }
 
+/// For rows that are no series: each one's moment, from the first column of dates that has no other `job`.
+pub fn moments(batch: &Batch, survey: &Survey, job: &[usize]) -> Result<Option<Vec<f64>>> {
+    let layout = &batch.layout;
+    for column in (0..layout.names.len()).filter(|column| !job.contains(column) && !survey.is_sparse(*column))
+    {
+        let name = &layout.names[column];
+        if survey.content(column) == Content::Dates {
+            let cells = batch.columns(survey, &[Wanted::text(column)])?.remove(0);
+            let moments = dates::moments_of(&cells.labels(), layout.reading.dates);
+            return moments.map(Some).map_err(|cause| cause.in_file(&layout.file).in_column(name));
+        }
+        if survey.content(column) == Content::Numbers
+            && let Ok([cells]) = batch.columns(survey, &[Wanted::numbers(column)]).as_deref()
+            && roles::role(name, cells, &[]) == Role::LeftOut(Objection::Dates)
+        {
+            return Ok(cells.numbers().map(<[f64]>::to_vec));
+        }
+    }
+    Ok(None)
+}
+
 fn dated(batch: &Batch, survey: &Survey) -> Result<Option<(usize, Vec<f64>)>> {
     let names = &batch.layout.names;
     let wanted: Vec<_> = (0..names.len())
-        .filter(|&it| survey.content(it) == Content::Dates)
+        .filter(|&it| matches!(survey.content(it), Content::Dates | Content::Times))
         .map(Wanted::text)
         .take(2)
         .collect();
     let mut clock = None;
-    let mut moments = vec![0.0; survey.rows];
+    let mut moments = vec![0.0; survey.rows()];
     let mut has_years = false;
     for (&Wanted { place: column, .. }, cells) in wanted.iter().zip(batch.columns(survey, &wanted)?) {
         let labels = cells.labels();
@@ -95,7 +117,7 @@ fn counted(batch: &Batch, survey: &Survey, targets: &[usize]) -> Result<Option<(
     let mut moments = columns[first].to_vec();
     if !moments.is_sorted() {
         let key = |row: usize| columns[first..].iter().map(move |column| column[row]);
-        let mut rows: Vec<usize> = (0..survey.rows).collect();
+        let mut rows: Vec<usize> = (0..survey.rows()).collect();
         rows.sort_by(|&a, &b| {
             key(a).zip(key(b)).map(|(a, b)| a.total_cmp(&b)).find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
         });

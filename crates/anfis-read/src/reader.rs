@@ -21,6 +21,7 @@ pub struct Reader {
     pub(crate) layout: Arc<Layout>,
     blocks: Blocks,
     first: Option<Block>,
+    keeps_doubtful_rows: bool,
 }
 
 /// All rows of a file, with what each column holds.
@@ -42,10 +43,11 @@ impl Reader {
     fn open_as(origin: Origin, file: String, reading: &Reading, hints: &[String]) -> Result<Self> {
         reading.separator.map(Separator::checked).transpose()?;
         let source = source::open(origin, reading)?;
+        let reading = &source.declared.header_in(reading);
         let mut blocks = Blocks::new(source.text, &file);
         let start = blocks.peek()?;
         if start.matches('\0').count() * 200 > start.len() {
-            let refusal = error!(Malformed, "this is not a text table or an xlsx workbook");
+            let refusal = error!(Malformed, "this is neither a table in text nor a workbook");
             return Err(refusal.advising("for UTF-16, give `encoding` utf-16le"));
         }
         let line_end = if start.contains('\n') { '\n' } else { '\r' };
@@ -57,13 +59,16 @@ impl Reader {
         let mut first = blocks.next(separator)?.ok_or_else(|| error!(Malformed, "the file is empty"))?;
         first.drop_start(first.text.floor_char_boundary(skipped));
 
-        let (offsets, records): (Vec<_>, Vec<_>) =
+        let (spans, records): (Vec<_>, Vec<_>) =
             separator.first_records(&first.text, SAMPLE_RECORDS).into_iter().unzip();
-        let line = |record: usize| {
-            first.text[offsets[record]..].split(['\r', '\n']).next().unwrap_or_default().to_owned()
-        };
+        let line = |record: usize| first.text[spans[record].clone()].trim_matches(['\r', '\n']).to_owned();
         let heading = header::find(&records, &line, separator, reading, hints)?;
-        first.drop_start(offsets.get(heading.first_data).copied().unwrap_or(first.text.len()));
+        // Empty rows right under the header keep their place too.
+        let header_end = heading
+            .first_data
+            .checked_sub(1)
+            .map(|last| spans.get(last).map_or(first.text.len(), |span| span.end));
+        first.drop_start(header_end.unwrap_or(0));
         let has_header = heading.names.is_some();
         let above = heading.first_data.saturating_sub(usize::from(has_header));
         let guesses = [
@@ -78,13 +83,19 @@ impl Reader {
                 .names
                 .unwrap_or_else(|| (1..=heading.numeric.len()).map(|it| it.to_string()).collect()),
             has_header,
+            declared: source.declared,
             bytes: source.bytes,
             reading: reading.clone(),
             first_line: first.first_line,
             rows: Rows { separator, numeric: heading.numeric, header: heading.written },
             guesses: guesses.into_iter().flatten().collect(),
         };
-        Ok(Self { layout: Arc::new(layout), blocks, first: Some(first) })
+        Ok(Self { layout: Arc::new(layout), blocks, first: Some(first), keeps_doubtful_rows: false })
+    }
+
+    /// Keeps a last row that may be a total, as predicting does: a line too many harms no one.
+    pub fn keeping_doubtful_rows(self) -> Self {
+        Self { keeps_doubtful_rows: true, ..self }
     }
 
     /// The next rows: about `bytes` of text, and none at the end of the file.
@@ -96,7 +107,7 @@ impl Reader {
                 None => self.blocks.next(self.layout.rows.separator),
             };
             let Some(block) = block.map_err(|cause| cause.in_file(&self.layout.file))? else { break };
-            batch.push(block)?;
+            batch.push(block, self.keeps_doubtful_rows)?;
         }
         Ok(batch)
     }
@@ -117,7 +128,7 @@ impl Reader {
             return Err(too_large());
         }
         let survey = batch.survey()?;
-        notes.push(survey.note(&batch.layout, survey.rows));
+        notes.push(survey.note(&batch.layout, &survey.lines));
         Ok(WholeFile { batch, survey })
     }
 }
@@ -128,7 +139,7 @@ impl WholeFile {
     }
 
     pub(crate) fn require_rows(&self) -> Result<()> {
-        if self.survey.rows == 0 {
+        if self.survey.rows() == 0 {
             return Err(error!(TooFewRows, "there are no rows of data").in_file(&self.layout().file));
         }
         Ok(())

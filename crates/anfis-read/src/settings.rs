@@ -61,6 +61,16 @@ impl Columns {
         Self { targets: vec![name.into()], ..Self::default() }
     }
 
+    /// The same with the task given, and not guessed from the target's cells.
+    pub fn task(self, task: Task) -> Self {
+        Self { task: Some(task), ..self }
+    }
+
+    /// The same for a series, which is predicted `horizon` rows ahead from the target at these lags.
+    pub fn lags(self, lags: impl Into<Vec<usize>>, horizon: usize) -> Self {
+        Self { lags: Some(Lags { lags: lags.into(), horizon }), ..self }
+    }
+
     /// The names that a header should hold.
     pub fn names(&self) -> Vec<String> {
         let lists = self.targets.iter().chain(&self.inputs).flat_map(|list| list.split(','));
@@ -77,4 +87,6 @@ pub struct Renames {
     pub inputs: Vec<String>,
     /// The columns for its targets.
     pub targets: Vec<String>,
+    /// Columns to copy to the predictions as they are written, such as keys.
+    pub keep: Vec<String>,
 }

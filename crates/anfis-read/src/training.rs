@@ -20,9 +20,13 @@ impl WholeFile {
         let layout = self.layout();
         let mut places = layout.places(&columns.targets)?;
         if places.is_empty() {
+            places.clone_from(&layout.declared.targets);
+        }
+        if places.is_empty() {
             places.push(self.last_usable(notes)?);
         }
-        let categorical = layout.places(&columns.categorical)?;
+        let categorical =
+            [layout.places(&columns.categorical)?, layout.declared.categorical.clone()].concat();
         let is_series = columns.lags.is_some();
         let order = is_series.then(|| order::of(&self.batch, &self.survey, &places, notes)).transpose()?;
         let (targets, classes) = self.targets(columns, &places, &categorical, notes)?;
@@ -35,6 +39,7 @@ impl WholeFile {
             taken: &taken,
             categorical: Some(&categorical),
             has_others: is_series,
+            targets: &targets,
         };
         let inputs = self.inputs(&needs, notes)?;
         let name = |place: &usize| layout.names[*place].clone();
@@ -52,7 +57,15 @@ impl WholeFile {
         }
         let schema = Schema::learn(&table, &selection)?.with_file_columns(layout.names.clone());
         notes.extend(Gaps::of(&table, &schema).notes(&schema));
-        Ok(FileTable { table, schema, order })
+        let used: Vec<usize> = layout
+            .places(&columns.exclude)?
+            .into_iter()
+            .chain(categorical)
+            .chain(layout.places(&selection.inputs)?)
+            .chain(layout.places(&selection.targets)?)
+            .collect();
+        let moments = if is_series { None } else { order::moments(&self.batch, &self.survey, &used)? };
+        Ok(FileTable { moments, order, ..FileTable::new(table, schema) })
     }
 
     /// The rows to train a model with this schema further: under its own columns where the file has
@@ -77,7 +90,7 @@ impl WholeFile {
         }
         let keeps_columns = self.agrees_with(&own, columns)?;
         for targets in candidates.into_iter().filter(|_| keeps_columns) {
-            let renames = Renames { inputs: Vec::new(), targets };
+            let renames = Renames { targets, ..Renames::default() };
             if self.has_columns_of(&own, &renames) {
                 return self.for_schema(&own, &renames, Targets::Wanted, notes);
             }
@@ -142,7 +155,8 @@ impl WholeFile {
         );
         // Even codes of classes are read as numbers first, so that a mistyped one is an error.
         if task == Some(Task::Regression)
-            || (survey.content(first) == Content::Numbers && !categorical.contains(&first))
+            || (matches!(survey.content(first), Content::Numbers | Content::Times)
+                && !categorical.contains(&first))
         {
             let numbers =
                 batch.columns(survey, &places.iter().copied().map(Wanted::numbers).collect::<Vec<_>>())?;
@@ -153,8 +167,8 @@ impl WholeFile {
         }
         let labels = batch.unified(first, batch.columns(survey, &[Wanted::text(first)])?.remove(0), notes);
         let different = labels.labels().levels().len();
-        if task.is_none() && roles::objection(name, &labels).is_some() {
-            let rows = survey.rows;
+        if task.is_none() && roles::is_free_text(&labels.labels()) {
+            let rows = survey.rows();
             let refusal = error!(
                 Column,
                 "the target {name:?} has {different} different labels in {rows} rows, like names or free text"
@@ -162,7 +176,10 @@ impl WholeFile {
             return Err(refusal.advising("choose another with `targets`, or give `task` classification"));
         }
         if different <= 1 {
-            let refusal = error!(Column, "the target {name:?} has only one label");
+            let refusal = error!(
+                Column,
+                "the target {name:?} has only one label; if blanks mean another, write that in"
+            );
             return Err(refusal.advising("choose another with `targets`"));
         }
         Ok((vec![labels], true))

@@ -2,5 +2,7 @@
 
 pub mod metrics;
 mod record;
+mod spread;
 
-pub use record::{HeldOut, Record, RuleSummary, RuleWords};
+pub use record::{HeldOut, Record, RuleSummary, RuleWords, Scoring, score_text};
+pub use spread::{Factor, Spread};

@@ -1,5 +1,7 @@
 //! How good predictions are.
 
+use std::collections::BTreeMap;
+
 use anfis_core::{Matrix, Result, Samples, check};
 use anfis_train::Examples;
 use serde::Serialize;
@@ -152,6 +154,52 @@ impl Metrics {
         let of_column =
             |at| RegressionMetrics::weighted(&column(actual, at), &column(predicted, at), weights);
         (0..actual.columns()).map(of_column).collect::<Result<_>>().map(Self::Numbers)
+    }
+
+    /// The standard error of each of the [`scores`](Self::scores). Rows of one of the `units`, such as
+    /// copies or a stretch of time, count as one draw.
+    ///
+    /// # Errors
+    /// If the sizes differ.
+    pub fn standard_errors(
+        examples: &Examples,
+        predicted: &Matrix,
+        units: Option<&[usize]>,
+    ) -> Result<Vec<f64>> {
+        let actual = examples.targets();
+        let rows = actual.rows();
+        predicted.require_columns(actual.columns())?;
+        check::count("predictions", rows, predicted.rows())?;
+        check::count("units", rows, units.map_or(rows, <[usize]>::len))?;
+        let weights = examples.relative_weights().unwrap_or_else(|| vec![1.0; rows]);
+        let total: f64 = weights.iter().sum();
+        let mean_and_error = |losses: Vec<f64>| {
+            let mean = losses.iter().zip(&weights).map(|(loss, weight)| loss * weight).sum::<f64>() / total;
+            let mut by_unit = BTreeMap::new();
+            for (row, (loss, weight)) in losses.iter().zip(&weights).enumerate() {
+                *by_unit.entry(units.map_or(row, |units| units[row])).or_insert(0.0) +=
+                    weight * (loss - mean) / total;
+            }
+            let count = by_unit.len() as f64;
+            (
+                mean,
+                by_unit.values().fold(0.0, |sum: f64, part| sum.hypot(*part))
+                    * (count / (count - 1.0).max(1.0)).sqrt(),
+            )
+        };
+        if examples.has_classes() {
+            let pairs = actual.largest_per_row().into_iter().zip(predicted.largest_per_row());
+            let (_, error) =
+                mean_and_error(pairs.map(|(actual, predicted)| f64::from(actual != predicted)).collect());
+            // No mistake in a few rows is no certainty.
+            return Ok(vec![error.max(1.0 / (total + 1.0))]);
+        }
+        let of_target = |target: usize| {
+            let pairs = actual.column(target).zip(predicted.column(target));
+            let (mean, error) = mean_and_error(pairs.map(|(a, b)| (a - b).powi(2).min(1e200)).collect());
+            if mean > 0.0 { error / (2.0 * mean.sqrt()) } else { 0.0 }
+        };
+        Ok((0..actual.columns()).map(of_target).collect())
     }
 
     /// The headline: each target's RMSE, or the one accuracy.

@@ -1,24 +1,85 @@
 //! What a model remembers of its fit.
 
+use anfis_rules::{percent, rounded};
 use anfis_train::{History, Memory};
 
-/// Scores on rows that the model was not fitted to: each target's RMSE, or the one accuracy.
+use crate::Spread;
+
+/// Which rows a score comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scoring {
+    /// A share of the rows was held out.
+    HeldOut,
+    /// Every row was held out once.
+    CrossValidated,
+    /// Rows were predicted from earlier ones.
+    Later,
+    /// The user gave them.
+    Validation,
+}
+
+impl Scoring {
+    /// What such rows are called.
+    pub fn adjective(self) -> &'static str {
+        match self {
+            Self::HeldOut => "held-out",
+            Self::CrossValidated => "cross-validated",
+            Self::Later => "later",
+            Self::Validation => "validation",
+        }
+    }
+}
+
+/// Scores on rows that neither fitted nor chose what predicted them: each target's RMSE, or the one accuracy.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HeldOut {
     /// How many rows.
     pub rows: usize,
+    /// Which.
+    pub scoring: Scoring,
     /// The model's scores, before any refit on all rows.
     pub scores: Vec<f64>,
     /// Those of linear or logistic regression.
     pub linear_scores: Vec<f64>,
+    /// The standard errors of both. A file of format version 1 has none.
+    pub errors: Vec<f64>,
+    /// See [`errors`](Self::errors).
+    pub linear_errors: Vec<f64>,
 }
 
 impl HeldOut {
-    /// The scores of a model and of its baseline on so many rows.
+    /// The scores of a model and of its baseline on so many held-out rows.
     pub fn new(rows: usize, scores: Vec<f64>, linear_scores: Vec<f64>) -> Self {
-        Self { rows, scores, linear_scores }
+        Self {
+            rows,
+            scoring: Scoring::HeldOut,
+            scores,
+            linear_scores,
+            errors: Vec::new(),
+            linear_errors: Vec::new(),
+        }
     }
+
+    /// For each score, the model's and the baseline's as text, such as `4.12 ± 0.3`.
+    pub fn texts(&self, are_accuracies: bool) -> Vec<[String; 2]> {
+        let text = |scores: &[f64], errors: &[f64], at: usize| {
+            score_text(scores[at], errors.get(at).copied(), are_accuracies)
+        };
+        let count = self.scores.len().min(self.linear_scores.len());
+        (0..count)
+            .map(|at| {
+                [text(&self.scores, &self.errors, at), text(&self.linear_scores, &self.linear_errors, at)]
+            })
+            .collect()
+    }
+}
+
+/// An RMSE or an accuracy with its standard error.
+pub fn score_text(score: f64, error: Option<f64>, is_accuracy: bool) -> String {
+    let text = |value: f64, digits| if is_accuracy { percent(value) } else { rounded(value, digits) };
+    text(score, 4) + &error.map_or(String::new(), |error| format!(" ± {}", text(error, 2)))
 }
 
 /// The training rows that one rule covers.
@@ -66,8 +127,14 @@ pub struct Record {
     pub importance: Vec<f64>,
     /// One for each rule or cluster.
     pub summaries: Vec<RuleSummary>,
-    /// For each numeric target, the sizes of held-out errors in increasing order.
+    /// For each numeric target, the sizes of held-out errors in increasing order, each over its row's spread.
     pub residuals: Vec<Vec<f64>>,
+    /// For each numeric target, how the size of its errors varies. Without any, it does not.
+    pub spreads: Vec<Spread>,
+    /// A checksum of the training rows, whatever their order.
+    pub checksum: Option<u32>,
+    /// Whether the classes were given as text, even if they look like numbers.
+    pub has_text_labels: bool,
     /// What online learning needs to go on.
     pub memory: Option<Memory>,
 }

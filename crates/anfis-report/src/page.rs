@@ -2,7 +2,7 @@
 
 use anfis_core::{Result, error};
 use anfis_record::RuleWords;
-use anfis_rules::{percent, rounded};
+use anfis_rules::percent;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
@@ -38,11 +38,10 @@ fn contents(model: &dyn Subject, measured: &Measured) -> Result<Value> {
         json!({ "condition": condition, "conclusion": conclusion, "details": details, "coverage": coverage })
     };
     let held_out = record.held_out.as_ref().map(|it| {
-        let score = |value: &f64| {
-            if target.classes().is_some() { percent(*value) } else { rounded(*value, 4) }
-        };
-        let listed = |values: &[f64]| values.iter().map(score).collect::<Vec<_>>().join(", ");
-        json!({ "rows": it.rows, "model": listed(&it.scores), "linear": listed(&it.linear_scores) })
+        let texts = it.texts(target.classes().is_some());
+        let listed =
+            |side: usize| texts.iter().map(|pair| pair[side].as_str()).collect::<Vec<_>>().join(", ");
+        json!({ "rows": it.rows, "kind": it.scoring.adjective(), "model": listed(0), "linear": listed(1) })
     });
     let rules: Vec<Value> = (0..MOST_RULES).map_while(|index| model.rule_words(index)).map(rule).collect();
     let behavior = [fit_charts::importance(model), input_charts::response(model, rows)?];
@@ -60,6 +59,7 @@ fn contents(model: &dyn Subject, measured: &Measured) -> Result<Value> {
         "measure": if target.classes().is_some() { "accuracy" } else { "RMSE" },
         "baseline": measured.baseline_name,
         "held_out": held_out,
+        "notes": measured.notes,
         "metrics": measured.scores,
         "confusion": measured.confusion.as_ref().filter(|rows| rows.len() <= MOST_CLASSES + 1),
         "rules": rules,

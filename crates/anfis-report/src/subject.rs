@@ -41,4 +41,6 @@ pub struct Measured<'a> {
     pub scores: Vec<Vec<String>>,
     /// Likewise the confusion matrix of a classifier.
     pub confusion: Option<Vec<Vec<String>>>,
+    /// What the reader should know of these rows.
+    pub notes: Vec<String>,
 }

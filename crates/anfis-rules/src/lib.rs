@@ -18,4 +18,4 @@ pub use consequent::{Consequent, Output, Term};
 pub use logic::{And, Combine, Fallback, Logic, Or};
 pub use rule_base::{MAX_RULES, Rule, RuleBase, check_size};
 pub use shape::{Role, Shape, ShapeKind};
-pub use text::{percent, rounded};
+pub use text::{percent, rounded, spoken};

@@ -20,6 +20,12 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+/// A column's name in a rule, where one such as `2` must not be taken for a number.
+pub fn spoken(name: &str) -> String {
+    let stem = name.split("(t").next().unwrap_or(name);
+    if stem.parse::<f64>().is_ok_and(f64::is_finite) { format!("column_{name}") } else { name.to_owned() }
+}
+
 /// Enough significant digits to tell values apart across a range, even one far from zero.
 fn digits_for((low, high): (f64, f64), at_least: usize) -> usize {
     let offset = low.abs().max(high.abs()) / (high - low);
@@ -70,11 +76,11 @@ impl RuleBase {
                         let affirmed = tests.iter().any(|&(other, _, affirmed)| other == column && affirmed);
                         let levels = tests.iter().filter(|test| test.0 == column && test.2 == affirmed);
                         let levels: Vec<&str> = levels.map(|test| test.1).collect();
-                        words.push(format!("{column} is {}{}", not(!affirmed), levels.join(" / ")));
+                        words.push(format!("{} is {}{}", spoken(column), not(!affirmed), levels.join(" / ")));
                     }
                 }
                 Some((column, level, affirmed)) => {
-                    words.push(format!("{column} is {}{level}", not(!affirmed)))
+                    words.push(format!("{} is {}{level}", spoken(column), not(!affirmed)))
                 }
                 None => words.extend(self.condition_text(condition)),
             }
@@ -85,7 +91,7 @@ impl RuleBase {
     /// What a rule says of one output, such as `mpg = 31.2 - 0.0041 weight`.
     pub fn conclusion_text(&self, rule: &Rule, output: usize) -> Option<String> {
         let term = self.term(rule, output)?;
-        let name = &self.outputs()[output].name;
+        let name = spoken(&self.outputs()[output].name);
         let formula = self.formula_text(&term.consequent);
         Some(if term.name.is_empty() {
             format!("{name} = {formula}")
@@ -104,7 +110,7 @@ impl RuleBase {
             let name = input
                 .category
                 .as_ref()
-                .map_or(input.name.clone(), |of| format!("[{} is {}]", of.column, of.level));
+                .map_or(spoken(&input.name), |of| format!("[{} is {}]", spoken(&of.column), of.level));
             let sign = if *slope < 0.0 { '-' } else { '+' };
             text += &format!(" {sign} {} {name}", rounded(slope.abs(), digits_for(input.range, 4)));
         }
@@ -115,7 +121,7 @@ impl RuleBase {
         let set = self.set(condition)?;
         let input = &self.inputs()[condition.input];
         let about = rounded(set.shape.center(), digits_for(input.range, 3));
-        Some(format!("{} is {}{} (about {about})", input.name, not(condition.negated), set.name))
+        Some(format!("{} is {}{} (about {about})", spoken(&input.name), not(condition.negated), set.name))
     }
 
     /// For a condition on an indicator: the column, a level, and whether the condition favors it.

@@ -16,9 +16,12 @@ impl Gaps {
     pub fn of(table: &Table, schema: &Schema) -> Self {
         let mut gaps = Self::default();
         // A series reads a column once for each lag.
-        for source in schema.sources().chunk_by(|a, b| a.name == b.name).map(|lags| &lags[0]) {
+        for sources in schema.sources().chunk_by(|a, b| a.name == b.name) {
+            let source = &sources[0];
             let Ok(cells) = table.column(&source.name) else { continue };
-            gaps.missing += (0..cells.rows()).filter(|&row| cells.is_missing(row)).count();
+            if !sources.iter().any(|source| source.marks_missing) {
+                gaps.missing += (0..cells.rows()).filter(|&row| cells.is_missing(row)).count();
+            }
             // An indicator of a `.fis` file knows only its own level.
             if let Encoding::Categories { levels, shares } = &source.encoding
                 && shares[0] > 0.0

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::composed;
+
 /// A column of text, with each distinct value stored once.
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
@@ -78,7 +80,7 @@ impl Labels {
     /// Each cell's place among `known`. A level that is not there as written may match one in
     /// another letter case, or as the same number, where true is 1 and false is 0.
     pub fn places_in(&self, known: &[String]) -> Vec<Option<usize>> {
-        let key = |text: &str| match text.trim().to_lowercase() {
+        let key = |text: &str| match composed(text.trim()).to_lowercase() {
             word if word == "true" => "1".to_owned(),
             word if word == "false" => "0".to_owned(),
             word => word.parse::<f64>().map_or(word, |number| number.to_string()),

@@ -11,8 +11,8 @@ mod table;
 
 pub use gaps::Gaps;
 pub use labels::Labels;
-pub use names::find_name;
+pub use names::{composed, find_name};
 pub use note::{Note, Objection};
 pub use schema::{Lags, MAX_CLASSES, MAX_INPUTS, Schema, Selection, Target};
-pub use source::{Encoding, MAX_CATEGORIES, Source};
+pub use source::{Encoding, FEWEST_TO_LEARN, MAX_CATEGORIES, MISSING, Source};
 pub use table::{Cells, Table};

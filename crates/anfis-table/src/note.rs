@@ -13,13 +13,13 @@ const MOST_LISTED: usize = 12;
 pub enum Objection {
     /// No cell is filled.
     Empty,
-    /// At most a tenth of the cells are.
+    /// Fewer than five are, and at most a tenth.
     Sparse,
     /// It holds dates.
     Dates,
     /// It holds text, and the method takes only numbers.
     Text,
-    /// Its text is mostly unique, or it has a name like `remarks`.
+    /// Its text is mostly unique.
     FreeText,
     /// It counts the rows.
     RowNumbers,
@@ -109,6 +109,37 @@ pub enum Note {
     RowsWithoutTarget(usize),
     /// So many rows were skipped because they have a missing cell.
     IncompleteRows(usize),
+    /// Some rows lie far outside the training data, where a model can only extend its lines.
+    Outside {
+        /// The input.
+        column: String,
+        /// How many rows.
+        rows: usize,
+        /// The farthest value.
+        farthest: f64,
+        /// The input's range in training.
+        range: (f64, f64),
+    },
+    /// No rule fires on some rows.
+    NoRuleFires {
+        /// How many.
+        rows: usize,
+        /// Whether they get the middle of the output's range or zero, and not the nearest rule's answer.
+        unanswered: bool,
+    },
+    /// Values far beyond all others, which no other row bears out, had little say in the fit.
+    WildValues {
+        /// How many rows have one.
+        rows: usize,
+        /// The column of the first.
+        column: String,
+        /// Its value.
+        example: f64,
+    },
+    /// A class was given a weight, and does not occur.
+    AbsentClass(String),
+    /// A model is measured on the very rows that it was fitted to.
+    TrainingRows,
 }
 
 impl Note {
@@ -151,6 +182,24 @@ impl Note {
                 "Took {cells} cell(s) as missing for a category that is new, such as {example:?} in column \
                  {column:?}."
             ),
+            Self::Outside { column, rows, farthest, range: (low, high) } => format!(
+                "In {rows} row(s), {column:?} lies far outside the training range of {low} to {high}, as far \
+                 as {farthest}. Their predictions are extrapolations."
+            ),
+            Self::NoRuleFires { rows, unanswered: true } => {
+                format!("No rule fires on {rows} row(s), so their output is only the system's default.")
+            }
+            Self::NoRuleFires { rows, unanswered: false } => {
+                format!("No rule fires on {rows} row(s), so the nearest answers.")
+            }
+            Self::WildValues { rows, column, example } => format!(
+                "{rows} row(s) had little say in the fit, for a value far beyond all others, such as \
+                 {example} in column {column:?}. They count in full in the score."
+            ),
+            Self::AbsentClass(label) => format!("The class {label:?} has a weight, but no rows."),
+            Self::TrainingRows => {
+                "These are the rows that the model was fitted to, which flatter it.".to_owned()
+            }
             Self::RowsWithoutTarget(rows) => format!("Skipped {rows} row(s) without a target."),
             Self::IncompleteRows(rows) => format!("Skipped {rows} row(s) with a missing cell."),
         }

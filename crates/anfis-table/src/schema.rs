@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use anfis_core::{Error, Matrix, Result, UncheckedSamples, check, ensure, error};
+use anfis_core::{Error, MAX_MAGNITUDE, Matrix, Result, UncheckedSamples, check, ensure, error};
 
-use crate::{Encoding, Source, Table, find_name};
+use crate::{Encoding, MISSING, Source, Table, find_name};
 
 /// The most inputs, counting each indicator.
 pub const MAX_INPUTS: usize = 5000;
@@ -75,12 +75,22 @@ pub struct Selection {
 }
 
 /// A model's columns, and how they are encoded. Its parts always agree.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Schema {
     sources: Vec<Source>,
     target: Target,
     horizon: usize,
     file_columns: Vec<String>,
+    /// For each input of a fitted model, the lowest and highest value that it has learned from.
+    ranges: Vec<(f64, f64)>,
+}
+
+/// Schemas are equal if they encode alike, whatever their ranges.
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.sources, &self.target, self.horizon, &self.file_columns)
+            == (&other.sources, &other.target, other.horizon, &other.file_columns)
+    }
 }
 
 impl Schema {
@@ -89,7 +99,7 @@ impl Schema {
     /// # Errors
     /// If they disagree or pass a limit.
     pub fn new(sources: Vec<Source>, target: Target, horizon: usize) -> Result<Self> {
-        let schema = Self { sources, target, horizon, file_columns: Vec::new() };
+        let schema = Self { sources, target, horizon, file_columns: Vec::new(), ranges: Vec::new() };
         schema.check()?;
         Ok(schema)
     }
@@ -141,7 +151,12 @@ impl Schema {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn of_numbers(names: impl IntoIterator<Item = String>, target: Target) -> Result<Self> {
-        let source = |name| Source { name, lag: None, encoding: Encoding::Number { fill: None } };
+        let source = |name| Source {
+            name,
+            lag: None,
+            encoding: Encoding::Number { fill: None },
+            marks_missing: false,
+        };
         Self::new(names.into_iter().map(source).collect(), target, 0)
     }
 
@@ -155,20 +170,66 @@ impl Schema {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn with_target(self, target: Target) -> Result<Self> {
-        Ok(Self::new(self.sources, target, self.horizon)?.with_file_columns(self.file_columns))
+        let schema = Self { target, ..self };
+        schema.check()?;
+        Ok(schema)
+    }
+
+    /// The same for a model that has learned from inputs in these ranges.
+    pub fn with_ranges(self, ranges: Vec<(f64, f64)>) -> Self {
+        Self { ranges, ..self }
+    }
+
+    /// Each input's range in training. They are known only in a model's schema.
+    pub fn ranges(&self) -> &[(f64, f64)] {
+        &self.ranges
+    }
+
+    /// The training range of a column of numbers, if it is known.
+    pub fn range_of(&self, column: &str) -> Option<(f64, f64)> {
+        let (_, span) = self.spans().find(|(source, _)| source.name == column)?;
+        self.ranges.get(span.start).copied()
+    }
+
+    /// Whether rows under another schema have the same inputs, whatever those are called.
+    pub fn encodes_like(&self, other: &Self) -> bool {
+        let encodings = |schema: &Self| {
+            schema
+                .sources
+                .iter()
+                .map(|it| (it.lag, it.encoding.clone(), it.marks_missing))
+                .collect::<Vec<_>>()
+        };
+        self.horizon == other.horizon && encodings(self) == encodings(other)
+    }
+
+    /// Whether a row can be encoded whatever cells it lacks.
+    pub fn fills_every_gap(&self) -> bool {
+        self.sources.iter().all(|source| source.encoding != Encoding::Number { fill: None })
     }
 
     /// A `.fis` file knows only indicators, named like `sex=F`. This reads each from its text column,
-    /// where `columns` has that and not the indicator.
+    /// where `columns` has that and not the indicator. `age=missing:31` also says what fills a gap in `age`.
     pub fn with_indicators_from(mut self, columns: &[String]) -> Self {
-        for source in &mut self.sources {
-            if source.encoding == (Encoding::Number { fill: None })
-                && let Some((column, level)) = source.name.split_once('=')
-                && find_name(columns, &source.name).is_err()
-                && find_name(columns, column).is_ok()
-            {
-                source.encoding = Encoding::Categories { levels: vec![level.to_owned()], shares: vec![0.0] };
-                source.name = column.to_owned();
+        let mut fills = Vec::new();
+        for source in self.sources.iter_mut().filter(|it| it.encoding == Encoding::Number { fill: None }) {
+            let name = source.name.clone();
+            let mut splits = name.match_indices('=').map(|(at, _)| (&name[..at], &name[at + 1..]));
+            let split = splits.find(|(column, _)| find_name(columns, column).is_ok());
+            let Some((column, mut level)) = split.filter(|_| find_name(columns, &name).is_err()) else {
+                continue;
+            };
+            if let Some(fill) = level.strip_prefix("missing:").and_then(|fill| fill.parse::<f64>().ok()) {
+                fills.push((column.to_owned(), fill));
+                level = MISSING[0];
+            }
+            source.encoding = Encoding::Categories { levels: vec![level.to_owned()], shares: vec![0.0] };
+            source.marks_missing = MISSING.contains(&level);
+            source.name = column.to_owned();
+        }
+        for (column, fill) in fills.into_iter().filter(|(_, fill)| fill.abs() <= MAX_MAGNITUDE) {
+            if let Some(source) = self.sources.iter_mut().find(|source| source.name == column) {
+                source.encoding = Encoding::Number { fill: Some(fill) };
             }
         }
         self
@@ -192,6 +253,18 @@ impl Schema {
     /// Every column of the training file, used or not, so that one without a header can be matched.
     pub fn file_columns(&self) -> &[String] {
         &self.file_columns
+    }
+
+    /// The labels that the model knows in a column, be it an input or the target.
+    pub fn labels_of(&self, column: &str) -> Vec<String> {
+        let levels = self.sources.iter().filter(|source| source.name == column).flat_map(|source| {
+            match &source.encoding {
+                Encoding::Categories { levels, .. } => &levels[..],
+                Encoding::Number { .. } => &[],
+            }
+        });
+        let classes = self.target.classes().filter(|_| self.target.columns() == [column]);
+        levels.chain(classes.into_iter().flatten()).cloned().collect()
     }
 
     /// How a column that the model reads is encoded.
@@ -243,6 +316,7 @@ impl Schema {
     /// The name of each input, with an indicator as `column=level`.
     pub fn input_names(&self) -> Vec<String> {
         let names = self.sources.iter().flat_map(|source| match source.indicated_levels() {
+            [] if source.marks_missing => vec![source.label(), format!("{}={}", source.label(), MISSING[0])],
             [] => vec![source.label()],
             levels => levels.iter().map(|level| format!("{}={level}", source.label())).collect(),
         });

@@ -7,6 +7,11 @@ use crate::{Cells, Table};
 /// The most levels that a text input may have.
 pub const MAX_CATEGORIES: usize = 1000;
 
+/// With fewer missing cells than this, nothing can be learned of what being missing means.
+pub const FEWEST_TO_LEARN: usize = 5;
+/// How rules say that a cell is missing. The second is for a column that has the first as a label.
+pub const MISSING: [&str; 2] = ["missing", "(missing)"];
+
 /// How a column's cells become numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Encoding {
@@ -33,13 +38,20 @@ pub struct Source {
     pub lag: Option<usize>,
     /// How its cells become numbers.
     pub encoding: Encoding,
+    /// Whether being missing is an input too. A number is then followed by an indicator of that, and
+    /// among categories the first level stands for it.
+    pub marks_missing: bool,
 }
 
 impl Source {
     /// Learns the encoding of a column.
     pub(crate) fn learn(table: &Table, name: &str, lag: Option<usize>) -> Result<Self> {
         let cells = table.column(name)?;
-        ensure!((0..cells.rows()).any(|row| !cells.is_missing(row)), Column, "column {name:?} has no values");
+        let missing = (0..cells.rows()).filter(|&row| cells.is_missing(row)).count();
+        ensure!(missing < cells.rows(), Column, "column {name:?} has no values");
+        // A column of one label says nothing but where it is blank. A series carries values forward.
+        let is_a_tick = matches!(cells, Cells::Text(labels) if labels.levels().len() == 1);
+        let marks_missing = lag.is_none() && missing >= if is_a_tick { 1 } else { FEWEST_TO_LEARN };
         let encoding = match cells {
             Cells::Numbers(values) => {
                 let mut present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
@@ -54,14 +66,19 @@ impl Source {
                 ));
             }
             Cells::Text(labels) => {
-                let levels = labels.sorted_levels();
+                let mut levels = labels.sorted_levels();
                 let mut shares = vec![0.0; levels.len()];
                 labels.places_in(&levels).iter().flatten().for_each(|&place| shares[place] += 1.0);
+                if marks_missing {
+                    let is_taken = levels.iter().any(|level| level.eq_ignore_ascii_case(MISSING[0]));
+                    levels.insert(0, MISSING[usize::from(is_taken)].to_owned());
+                    shares.insert(0, missing as f64);
+                }
                 let total: f64 = shares.iter().sum();
                 Encoding::Categories { levels, shares: shares.iter().map(|count| count / total).collect() }
             }
         };
-        Ok(Self { name: name.to_owned(), lag, encoding })
+        Ok(Self { name: name.to_owned(), lag, encoding, marks_missing })
     }
 
     /// The name with its lag, such as `x(t-6)`.
@@ -83,14 +100,19 @@ impl Source {
 
     /// The number of inputs it becomes.
     pub fn width(&self) -> usize {
-        self.indicated_levels().len().max(1)
+        self.indicated_levels().len().max(1) + usize::from(self.has_missing_indicator())
+    }
+
+    /// Whether it is a number that is followed by an indicator of being missing.
+    pub fn has_missing_indicator(&self) -> bool {
+        self.marks_missing && matches!(self.encoding, Encoding::Number { .. })
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         let sound = match &self.encoding {
             Encoding::Number { fill } => fill.is_none_or(|fill| fill.abs() <= MAX_MAGNITUDE),
             Encoding::Categories { levels, shares } => {
-                (1..=MAX_CATEGORIES).contains(&levels.len())
+                (1..=MAX_CATEGORIES + 1).contains(&levels.len())
                     && shares.len() == levels.len()
                     && shares.iter().all(|share| (0.0..=1.0).contains(share))
             }
@@ -127,14 +149,18 @@ impl Source {
                         .in_column(&self.name));
                     };
                     inputs[0] = value;
+                    if self.marks_missing {
+                        inputs[1] = f64::from(values[row].is_nan());
+                    }
                 }
             }
             Encoding::Categories { levels, shares } => {
                 let places = cells.labels().places_in(levels);
                 let skipped = levels.len() - self.width();
                 for (inputs, row) in rows {
+                    let place = places[row].or((self.marks_missing && cells.is_missing(row)).then_some(0));
                     for (input, level) in inputs.iter_mut().zip(skipped..levels.len()) {
-                        *input = places[row].map_or(shares[level], |place| f64::from(place == level));
+                        *input = place.map_or(shares[level], |place| f64::from(place == level));
                     }
                 }
             }

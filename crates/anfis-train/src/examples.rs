@@ -124,6 +124,41 @@ impl<'a> Examples<'a> {
         }
     }
 
+    /// The rows of several parts one after another, if there are any.
+    ///
+    /// # Errors
+    /// If they differ in their columns.
+    pub fn stacked(parts: &[Examples]) -> Result<Option<Examples<'static>>> {
+        let Some(first) = parts.first() else { return Ok(None) };
+        let mut inputs = Vec::new();
+        let mut targets = Vec::new();
+        let mut weights = Vec::new();
+        for part in parts {
+            part.inputs.require_columns(first.inputs.columns())?;
+            part.targets.require_columns(first.targets.columns())?;
+            inputs.extend_from_slice(part.inputs.values());
+            targets.extend_from_slice(part.targets.values());
+            weights.extend((0..part.rows()).map(|row| part.weights().map_or(1.0, |own| own[row])));
+        }
+        Ok(Some(Examples {
+            inputs: Samples::computed(inputs, first.inputs.columns()),
+            targets: Samples::computed(targets, first.targets.columns()),
+            weights: parts.iter().any(|part| part.weights.is_some()).then_some(Cow::Owned(weights)),
+            classes: first.classes,
+        }))
+    }
+
+    /// The same, holding its own values.
+    pub fn into_owned(self) -> Examples<'static> {
+        let weights = self.weights.map(|weights| Cow::Owned(weights.into_owned()));
+        Examples {
+            inputs: self.inputs.into_owned(),
+            targets: self.targets.into_owned(),
+            weights,
+            classes: self.classes,
+        }
+    }
+
     /// A copy of the given rows.
     ///
     /// # Errors

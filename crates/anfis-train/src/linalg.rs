@@ -101,7 +101,20 @@ impl Triangle {
         ))
     }
 
+    /// faer passes over a column that is within rounding of those before it, and leaves no triangle to
+    /// solve with. Each column then gets a ridge just above that rounding.
     pub fn absorb(&mut self, rows: MatRef<f64>) {
+        if !self.factor_with(rows) {
+            let size = self.0.ncols();
+            let leeway = 128.0 * size as f64 * f64::EPSILON;
+            let ridge = |row, column| if row == column { leeway * self.0.col(column).norm_l2() } else { 0.0 };
+            let ridge = Mat::from_fn(size, size, ridge);
+            self.factor_with(ridge.as_ref());
+        }
+    }
+
+    /// Returns whether every column got its own row.
+    fn factor_with(&mut self, rows: MatRef<f64>) -> bool {
         let size = self.0.ncols();
         let height = self.0.ncols() + rows.nrows();
         let mut stack = Mat::from_fn(height, size, |row, column| {
@@ -110,7 +123,7 @@ impl Triangle {
         let block = recommended_block_size::<f64>(height, size);
         let mut scratch =
             MemBuffer::new(qr_in_place_scratch::<f64>(height, size, block, Par::Seq, Default::default()));
-        qr_in_place(
+        let outcome = qr_in_place(
             stack.as_mut(),
             Mat::zeros(block, size).as_mut(),
             Par::Seq,
@@ -119,6 +132,7 @@ impl Triangle {
         );
         self.0 =
             Mat::from_fn(size, size, |row, column| if row <= column { stack[(row, column)] } else { 0.0 });
+        outcome.rank == size
     }
 
     /// Regresses the later columns on the first `unknowns`, and gives the residual sum of squares.

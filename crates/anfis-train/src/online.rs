@@ -26,13 +26,34 @@ pub struct Memory {
     pub(crate) units: Units,
     /// The lower triangle of the weighted `AᵀA`, column by column.
     information: Vec<f64>,
+    /// The weight that counts as one row: the mean of the first rows'. So only ratios of weights matter.
+    weight_unit: Option<f64>,
 }
 
 impl Memory {
     /// A memory from the scalings of the inputs and targets, and the lower triangle of the weighted
     /// `AᵀA`, column by column. Training checks it against its rule base.
     pub fn from_parts(inputs: Scaling, targets: Scaling, information: Vec<f64>) -> Self {
-        Self { units: Units { inputs, targets }, information }
+        Self { units: Units { inputs, targets }, information, weight_unit: None }
+    }
+
+    /// The same with the weight that counts as one row, if that is settled.
+    ///
+    /// # Errors
+    /// Unless it is above zero.
+    pub fn with_weight_unit(self, weight_unit: Option<f64>) -> Result<Self> {
+        weight_unit.map_or(Ok(()), |unit| check::positive("weight_unit", unit))?;
+        Ok(Self { weight_unit, ..self })
+    }
+
+    /// What [`with_weight_unit`](Self::with_weight_unit) takes.
+    pub fn weight_unit(&self) -> Option<f64> {
+        self.weight_unit
+    }
+
+    fn faded_rows(&mut self, examples: &Examples, forgetting: f64) -> Rows {
+        let unit = *self.weight_unit.get_or_insert_with(|| mean_weight(examples));
+        faded_rows(examples, forgetting, unit, &self.units)
     }
 
     /// What [`from_parts`](Self::from_parts) takes.
@@ -77,7 +98,7 @@ impl Memory {
     fn diagonal(units: Units, size: usize, value: f64) -> Self {
         let information =
             lower_triangle(size).map(|(row, column)| if row == column { value } else { 0.0 }).collect();
-        Self { units, information }
+        Self { units, information, weight_unit: None }
     }
 
     /// Refuses a memory that belongs to a rule base of another size.
@@ -91,14 +112,15 @@ impl Memory {
     /// Class scores have no exact recursion. They move to fit the new rows, held near their present
     /// values as firmly as a typical row's curvature times the rows remembered.
     pub(crate) fn absorb_classes(
-        &self,
+        &mut self,
         network: &mut Network,
         examples: &Examples,
         forgetting: f64,
         heartbeat: Heartbeat,
     ) -> Result<()> {
-        let remembered = self.information[0] * forgetting.powf(examples.rows() as f64);
-        let rows = Rows::with_weights(examples, examples.weights(), &self.units);
+        let remembered = self.information[0] * faded(forgetting, examples.rows());
+        let rows = self.faded_rows(examples, forgetting);
+        self.information[0] = remembered + rows.mass / network.consequents.rules as f64;
         logistic::improve(network, &rows, (CURVATURE_PER_ROW * remembered).max(0.1), heartbeat)
     }
 
@@ -111,7 +133,7 @@ impl Memory {
         heartbeat: Heartbeat,
     ) -> Result<()> {
         let (count, unknowns) = (examples.rows(), network.consequents.per_output());
-        let rows = faded_rows(examples, forgetting, &self.units);
+        let rows = self.faded_rows(examples, forgetting);
 
         let mut information =
             Solver::new(network, &rows, Some(1.0), heartbeat)?.tall(network, &rows, heartbeat).gram()?;
@@ -140,16 +162,22 @@ impl Memory {
     }
 }
 
+pub(crate) fn mean_weight(examples: &Examples) -> f64 {
+    examples.weights().map_or(1.0, |weights| {
+        weights.iter().sum::<f64>() / weights.iter().filter(|&&weight| weight > 0.0).count() as f64
+    })
+}
+
 /// The weight that is left to a row after `age` later ones.
 fn faded(forgetting: f64, age: usize) -> f64 {
     Some(forgetting.powf(age as f64)).filter(|&weight| weight > 1e-60).unwrap_or(0.0)
 }
 
 /// The rows, each with the weight that it has once the last is learned.
-pub(crate) fn faded_rows(examples: &Examples, forgetting: f64, units: &Units) -> Rows {
+pub(crate) fn faded_rows(examples: &Examples, forgetting: f64, unit: f64, units: &Units) -> Rows {
     let count = examples.rows();
     let weight_of = |row: usize| {
-        faded(forgetting, count - 1 - row) * examples.weights().map_or(1.0, |weights| weights[row])
+        faded(forgetting, count - 1 - row) * examples.weights().map_or(1.0, |weights| weights[row]) / unit
     };
     Rows::with_weights(examples, Some(&(0..count).map(weight_of).collect::<Vec<_>>()), units)
 }

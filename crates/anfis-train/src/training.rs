@@ -10,7 +10,7 @@ use crate::driver::{Driver, Heartbeat};
 use crate::hybrid::Hybrid;
 use crate::least_squares::{MAX_SOLVED_COEFFICIENTS, SETTLE, Solver, check_size};
 use crate::levenberg::Levenberg;
-use crate::online::faded_rows;
+use crate::online::{faded_rows, mean_weight};
 use crate::optimizer::{Course, NetworkLearner, Optimizer};
 use crate::parameters::{self, Coordinates};
 use crate::rows::Rows;
@@ -123,16 +123,15 @@ impl Trainer {
                 iterate(&mut Levenberg::new(network, solver, anchoring), schedule, network)
             }
             Algorithm::Online { forgetting, ref memory } if examples.has_classes() => {
-                match memory {
+                let mut memory = memory.clone();
+                match &mut memory {
                     Some(memory) => memory.absorb_classes(network, examples, forgetting, heartbeat)?,
-                    None if forgetting == 1.0 => self.solve_consequents(network, rows, heartbeat)?,
-                    None => self.solve_consequents(
-                        network,
-                        &faded_rows(examples, forgetting, course.units),
-                        heartbeat,
-                    )?,
+                    None => {
+                        let rows = faded_rows(examples, forgetting, mean_weight(examples), course.units);
+                        self.solve_consequents(network, &rows, heartbeat)?;
+                    }
                 }
-                Ok((one_pass(network), None))
+                Ok((one_pass(network), memory))
             }
             Algorithm::Online { forgetting, ref memory } => {
                 let mut memory = match memory {

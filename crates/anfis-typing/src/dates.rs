@@ -1,6 +1,8 @@
-//! Telling dates from other text, and putting them in order. Only their order is ever needed.
+//! Telling dates from other text, and putting them in order.
 
 use anfis_core::{Locate, Result, error};
+use anfis_table::Labels;
+use jiff::civil::Date;
 
 /// Which of year, month and day comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,12 @@ pub fn is_date(cell: &str) -> bool {
     })
 }
 
+/// The hours since midnight, if a cell is a time of day without a date.
+pub fn hours(cell: &str) -> Option<f64> {
+    let parts = Parts::of(cell).filter(|parts| parts.numbers.is_empty() && parts.month.is_none())?;
+    Some(parts.seconds? / 3600.0)
+}
+
 /// Each cell's moment as a number that grows with time. Without an `order`, it is the one that every
 /// cell fits; of several, one under which the cells are already sorted.
 ///
@@ -73,6 +81,16 @@ pub fn moments(cells: &[&str], order: Option<DateOrder>) -> Result<Vec<f64>> {
         None => Err(error!(Ambiguous, "dates like {:?} can be read in more than one way", cells[0])
             .advising("give `dates` dmy, mdy or ymd")),
     }
+}
+
+/// [`moments`] for a column, with NaN for a cell that is missing or no date.
+///
+/// # Errors
+/// As [`moments`].
+pub fn moments_of(cells: &Labels, order: Option<DateOrder>) -> Result<Vec<f64>> {
+    let dates = cells.respelled(|_, cell| Some(cell.trim()).filter(|cell| is_date(cell)));
+    let of_levels = moments(&dates.levels().iter().map(String::as_str).collect::<Vec<_>>(), order)?;
+    Ok(dates.codes().map(|code| code.map_or(f64::NAN, |code| of_levels[code])).collect())
 }
 
 impl Parts {
@@ -128,6 +146,7 @@ impl Parts {
     fn moment(&self, order: DateOrder) -> Option<f64> {
         use DateOrder::*;
         const NONE: (i64, usize) = (1, 2);
+        const LEAP_YEAR: (i64, usize) = (2000, 4);
         let (year, month, day) = match (self.month.map(|month| (month, 2)), &self.numbers[..], order) {
             (None, [], _) => return self.seconds,
             // A fiscal year, such as 2015-16.
@@ -138,7 +157,7 @@ impl Parts {
             (None, &[year @ (_, 4), month, day], _) | (None, &[year, month, day], Ymd) => (year, month, day),
             (None, &[day, month, year], Dmy) | (None, &[month, day, year], Mdy) => (year, month, day),
             (Some(month), &[year @ (_, 4)], _) | (Some(month), &[year], Ymd) => (year, month, NONE),
-            (Some(month), &[day], _) => (NONE, month, day),
+            (Some(month), &[day], _) => (LEAP_YEAR, month, day),
             (Some(month), &[year @ (_, 4), day], _) | (Some(month), &[year, day], Ymd) => (year, month, day),
             (Some(month), &[day, year], _) => (year, month, day),
             _ => return None,
@@ -148,9 +167,8 @@ impl Parts {
             (year, 2) => year + if year < 50 { 2000 } else { 1900 },
             _ => return None,
         };
-        let days = ((1..=12).contains(&month.0) && (1..=31).contains(&day.0))
-            .then(|| (year * 12 + month.0) * 31 + day.0)?;
-        Some(days as f64 * 86_400.0 + self.seconds.unwrap_or(0.0))
+        let date = Date::new(year as i16, month.0.try_into().ok()?, day.0.try_into().ok()?).ok()?;
+        Some(date.duration_since(Date::ZERO).as_secs_f64() + self.seconds.unwrap_or(0.0))
     }
 }
 
@@ -167,11 +185,18 @@ fn seconds(time: &str) -> Option<f64> {
     let hour = match suffix.trim() {
         "am" => hour % 12.0,
         "pm" => hour % 12.0 + 12.0,
-        offset if offset.starts_with(['+', '-']) => hour - offset.get(..3)?.parse::<f64>().ok()?,
+        offset if offset.starts_with(['+', '-']) => hour - offset_hours(offset)?,
         zone if zone.len() <= 4 => hour,
         _ => return None,
     };
     (fields[0] <= 24.0 && minute < 60.0 && second < 61.0).then_some(3600.0 * hour + 60.0 * minute + second)
+}
+
+/// An offset such as `+02`, `+0530` or `-03:30`.
+fn offset_hours(offset: &str) -> Option<f64> {
+    let hours: f64 = offset.get(1..3)?.parse().ok()?;
+    let minutes = offset[3..].trim_start_matches(':').get(..2).map_or(Some(0.0), |it| it.parse().ok())?;
+    Some(if offset.starts_with('-') { -1.0 } else { 1.0 } * (hours + minutes / 60.0))
 }
 
 #[cfg(test)]
@@ -182,8 +207,13 @@ mod tests {
     fn spellings_of_one_day_agree() {
         let spellings =
             ["2024-03-15", "15/03/2024", "3/15/2024", "15.3.2024", "15-Mar-2024", "March 15th, 2024"];
-        let more =
-            ["Fri, 15 Mar 2024 00:00:00 GMT", "2024-03-15T02:00:00+02:00", "3/15/24 12:00 AM", "20240315"];
+        let more = [
+            "Fri, 15 Mar 2024 00:00:00 GMT",
+            "2024-03-15T02:00:00+02:00",
+            "3/15/24 12:00 AM",
+            "2024-03-14 20:30-03:30",
+            "20240315",
+        ];
         for cell in spellings.into_iter().chain(more) {
             assert_eq!(moments(&[cell], None).unwrap(), moments(&["2024/3/15"], None).unwrap(), "{cell}");
         }
@@ -191,7 +221,7 @@ mod tests {
 
     #[test]
     fn ranges_ratios_and_codes_are_not_dates() {
-        for cell in ["10-19", "1:2", "A11", "3/4", "30-39-1000", "T1", "1.2.3"] {
+        for cell in ["10-19", "1:2", "A11", "3/4", "30-39-1000", "T1", "1.2.3", "2023-02-31", "29/02/2023"] {
             assert!(!is_date(cell), "{cell}");
         }
     }

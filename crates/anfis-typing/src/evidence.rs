@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use anfis_core::{Error, Locate, Result, error};
+use anfis_core::{Error, Locate};
 
-use crate::number::{self, Decimal, Form};
+use crate::number::{self, Form};
 use crate::{Typing, dates};
 
 /// Words among numbers are categories, as in `2, 4, more`, only if there are this few kinds of cell.
@@ -17,8 +17,10 @@ pub enum Content {
     Empty,
     /// Numbers, and perhaps some mistyped ones.
     Numbers,
-    /// Dates or times of day.
+    /// Dates.
     Dates,
+    /// Times of day.
+    Times,
     /// Labels.
     Text,
 }
@@ -33,7 +35,7 @@ pub enum Position {
 }
 
 impl Position {
-    fn of(self, error: Error) -> Error {
+    pub(crate) fn of(self, error: Error) -> Error {
         match self {
             Self::Line(line) => error.on_line(line),
             Self::Row(row) => error.in_row(row),
@@ -43,9 +45,43 @@ impl Position {
 
 /// How many cells are of one sort, and the first of them.
 #[derive(Clone, Debug, Default)]
-struct Tally {
-    count: usize,
-    first: Option<(Position, String)>,
+pub(crate) struct Tally {
+    pub count: usize,
+    pub first: Option<(Position, String)>,
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, cell: &str, count: usize, position: impl Fn() -> Position) {
+        self.count += count;
+        self.first.get_or_insert_with(|| (position(), cell.to_owned()));
+    }
+
+    fn merge(&mut self, later: Self) {
+        self.count += later.count;
+        self.first = self.first.take().or(later.first);
+    }
+}
+
+/// Some different cells: one more than `FEW` at most.
+#[derive(Clone, Debug, Default)]
+struct Kinds(BTreeSet<String>);
+
+impl Kinds {
+    #[inline]
+    fn add(&mut self, cell: &str) {
+        if self.are_few() && !self.0.contains(cell) {
+            self.0.insert(cell.to_owned());
+        }
+    }
+
+    fn merge(&mut self, later: &Self) {
+        later.0.iter().for_each(|cell| self.add(cell));
+    }
+
+    fn are_few(&self) -> bool {
+        self.0.len() <= FEW
+    }
 }
 
 /// What a column's cells show. It merges across parts of the column.
@@ -53,11 +89,16 @@ struct Tally {
 pub struct Evidence {
     forms: [Tally; 5],
     /// Whether a cell like `1.234,5` shows that points group thousands.
-    groups_by_points: bool,
+    pub(crate) groups_by_points: bool,
+    /// Numbers with a percent sign, and those without one that are not zero.
+    pub(crate) percentages: Tally,
+    pub(crate) others_than_zero: Tally,
+    /// Dates and times of day, and the latter alone.
     dates: usize,
+    times: usize,
     words: usize,
-    /// Some of the different cells: one more than `FEW` at most.
-    seen: BTreeSet<String>,
+    kinds_of_number: Kinds,
+    kinds_of_word: Kinds,
 }
 
 impl Evidence {
@@ -65,34 +106,43 @@ impl Evidence {
     #[inline]
     pub fn add(&mut self, cell: &str, count: usize, typing: &Typing, position: impl Fn() -> Position) {
         match number::form(cell) {
-            _ if typing.missing.iter().any(|token| token == cell) => return,
+            _ if typing.missing.iter().any(|token| token == cell) => {}
             Some(form) => {
-                let tally = &mut self.forms[form as usize];
                 self.groups_by_points |= form == Form::Comma && cell.contains('.');
-                tally.count += count;
-                tally.first.get_or_insert_with(|| (position(), cell.to_owned()));
+                self.forms[form as usize].add(cell, count, &position);
+                self.kinds_of_number.add(cell);
+                if cell.ends_with('%') {
+                    self.percentages.add(cell, count, &position);
+                } else if self.others_than_zero.count > 0 || cell.contains(|it| ('1'..='9').contains(&it)) {
+                    self.others_than_zero.add(cell, count, &position);
+                }
             }
-            None if typing.is_missing_number(cell) => return,
-            // After many words in a row, looking for dates is a waste of time.
-            None if self.words < 100 + self.dates && dates::is_date(cell) => self.dates += count,
-            None => self.words += count,
-        }
-        if self.seen.len() <= FEW && !self.seen.contains(cell) {
-            self.seen.insert(cell.to_owned());
+            None if typing.is_missing_number(cell) => {}
+            None => {
+                self.kinds_of_word.add(cell);
+                // After many words in a row, looking for dates is a waste of time.
+                if self.words < 100 + self.dates && dates::is_date(cell) {
+                    self.times +=
+                        if self.times == self.dates && dates::hours(cell).is_some() { count } else { 0 };
+                    self.dates += count;
+                } else {
+                    self.words += count;
+                }
+            }
         }
     }
 
     /// Adds the evidence of later cells.
     pub fn merge(&mut self, later: Self) {
-        for (tally, later) in self.forms.iter_mut().zip(later.forms) {
-            tally.count += later.count;
-            tally.first = tally.first.take().or(later.first);
-        }
+        self.forms.iter_mut().zip(later.forms).for_each(|(tally, later)| tally.merge(later));
+        self.percentages.merge(later.percentages);
+        self.others_than_zero.merge(later.others_than_zero);
         self.dates += later.dates;
+        self.times += later.times;
         self.words += later.words;
         self.groups_by_points |= later.groups_by_points;
-        self.seen.extend(later.seen);
-        self.seen = std::mem::take(&mut self.seen).into_iter().take(FEW + 1).collect();
+        self.kinds_of_number.merge(&later.kinds_of_number);
+        self.kinds_of_word.merge(&later.kinds_of_word);
     }
 
     /// Whether any cell is neither a number nor a date.
@@ -102,7 +152,16 @@ impl Evidence {
 
     /// Whether there are so few different cells that they could be codes.
     pub(crate) fn has_few_kinds(&self) -> bool {
-        self.seen.len() <= FEW
+        self.kinds_of_number.0.len() + self.kinds_of_word.0.len() <= FEW
+    }
+
+    /// Among few different cells, two such as `3.1` and `3.10` that would be one as numbers.
+    pub fn twin_codes(&self) -> Option<(&str, &str)> {
+        let cells = self.kinds_of_number.0.iter().filter(|cell| self.has_few_kinds() && cell.contains('.'));
+        cells.into_iter().find_map(|cell| {
+            let shorter = self.kinds_of_number.0.get(cell.trim_end_matches('0')).filter(|it| *it != cell)?;
+            Some((shorter.as_str(), cell.as_str()))
+        })
     }
 
     /// How many cells are not missing.
@@ -116,72 +175,22 @@ impl Evidence {
         let numbers = self.filled() - others;
         match () {
             _ if numbers + others == 0 => Content::Empty,
+            _ if self.dates > numbers + self.words && self.times == self.dates => Content::Times,
             _ if self.dates > numbers + self.words => Content::Dates,
-            _ if others > numbers || (others >= 3 && others * 9 >= numbers && self.seen.len() <= FEW) => {
+            // Measurements stay so, however often a mark such as `<0.5` stands among them.
+            _ if !self.kinds_of_number.are_few() && self.kinds_of_word.are_few() => Content::Numbers,
+            _ if others > numbers || (others >= 3 && others * 9 >= numbers && self.has_few_kinds()) => {
                 Content::Text
             }
             _ => Content::Numbers,
         }
     }
 
-    fn first(&self, form: Form) -> Option<&(Position, String)> {
-        self.forms[form as usize].first.as_ref()
+    pub(crate) fn tally(&self, form: Form) -> &Tally {
+        &self.forms[form as usize]
     }
-}
 
-impl Typing {
-    /// The decimal mark of a column named `name`, which the table's other `columns` help to settle.
-    ///
-    /// # Errors
-    /// If its cells use both marks, or could be read with either.
-    #[doc(hidden)]
-    pub fn decimal_of(&self, name: &str, own: &Evidence, columns: &[Evidence]) -> Result<Decimal> {
-        self.decimal.map_or_else(|| guess_decimal(own, columns).map_err(|cause| cause.in_column(name)), Ok)
-    }
-}
-
-fn guess_decimal(own: &Evidence, columns: &[Evidence]) -> Result<Decimal> {
-    let anywhere = |form: Form| {
-        columns.iter().filter(|it| it.content() == Content::Numbers).find_map(|it| it.first(form))
-    };
-    let ambiguous = |(position, cell): &(Position, String), beside: Option<&(Position, String)>| {
-        let beside = beside.map_or(String::new(), |(_, other)| format!(" beside numbers like {other:?}"));
-        let value = |decimal| number::parse(cell, decimal).unwrap_or_default();
-        let [point, comma, both] = [Decimal::Point, Decimal::Comma, Decimal::Both].map(value);
-        let advice = format!(
-            "it is {comma} with `decimal` comma, {point} with `decimal` point, and {both} with \
-             `decimal` both, which takes either mark as a decimal mark"
-        );
-        Err(position.of(error!(Ambiguous, "{cell:?} is ambiguous{beside}").advising(advice)))
-    };
-    let count = |form: Form| own.forms[form as usize].count;
-    let [point, comma, point_or_groups, comma_or_groups] =
-        [Form::Point, Form::Comma, Form::PointOrGroups, Form::CommaOrGroups].map(|form| own.first(form));
-    let points =
-        count(Form::Point) + count(Form::PointOrGroups) > count(Form::Comma) + count(Form::CommaOrGroups);
-    let (stray, usual) =
-        if points { (comma, point.or(point_or_groups)) } else { (point, comma.or(comma_or_groups)) };
-    if let (Some((position, cell)), Some((_, usual))) = (stray, usual)
-        && ((point.is_some() && comma.is_some())
-            || count(if points { Form::Comma } else { Form::Point }) == 1)
-    {
-        let refusal = error!(Cell, "{cell:?} has another decimal mark than {usual:?}");
-        return Err(position.of(refusal.advising("correct it, or give `decimal` both")));
-    }
-    match (point_or_groups, comma_or_groups) {
-        (Some(cell), Some(other)) if points => ambiguous(other, Some(cell)),
-        (Some(cell), Some(other)) => ambiguous(cell, Some(other)),
-        _ if point.is_some() => Ok(Decimal::Point),
-        _ if comma.is_some() => Ok(Decimal::Comma),
-        _ if columns.iter().any(|it| it.groups_by_points) && anywhere(Form::Point).is_none() => {
-            Ok(Decimal::Comma)
-        }
-        (Some(cell), None) if anywhere(Form::Comma).is_some() => ambiguous(cell, anywhere(Form::Comma)),
-        (Some(_), None) => Ok(Decimal::Point),
-        (None, cell) => match (anywhere(Form::Point), anywhere(Form::Comma), cell) {
-            (None, Some(_), _) => Ok(Decimal::Comma),
-            (Some(_), None, _) | (_, _, None) => Ok(Decimal::Point),
-            (_, beside, Some(cell)) => ambiguous(cell, beside),
-        },
+    pub(crate) fn first(&self, form: Form) -> Option<&(Position, String)> {
+        self.tally(form).first.as_ref()
     }
 }

@@ -1,11 +1,9 @@
 //! Typing columns that are in memory already, such as a data frame's, by the rules for a file's.
 
-use std::collections::HashSet;
-
 use anfis_core::{Locate, Result, error};
 use anfis_table::{Cells, Encoding, Labels, Note, Objection, Schema, Table};
 
-use crate::{Content, Evidence, Position, Typing, tidy};
+use crate::{Content, Evidence, Position, Surroundings, Typing, dates, tidy};
 
 /// A column as a frame holds it.
 #[derive(Clone, Debug)]
@@ -17,28 +15,53 @@ pub enum FrameColumn {
     Categories(Labels),
     /// Text, which is typed as a file's cells are.
     Text(Labels),
+    /// Dates, as numbers that grow with time.
+    Moments(Vec<f64>),
+}
+
+/// A frame to learn from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TypedFrame {
+    /// The inputs.
+    pub table: Table,
+    /// Each row's moment, from the first column of dates.
+    pub moments: Option<Vec<f64>>,
 }
 
 impl Typing {
-    /// A table to learn from, in which every column is an input.
+    /// Every column is an input, but for those that are empty or hold dates.
     ///
     /// # Errors
-    /// If a column of text holds dates, or numbers that are mistyped or ambiguous.
-    pub fn table(&self, columns: Vec<(String, FrameColumn)>, notes: &mut Vec<Note>) -> Result<Table> {
+    /// If a column of text holds numbers or dates that are mistyped or ambiguous.
+    pub fn table(&self, columns: Vec<(String, FrameColumn)>, notes: &mut Vec<Note>) -> Result<TypedFrame> {
         let evidence: Vec<Evidence> = columns.iter().map(|(_, column)| self.evidence(column)).collect();
+        let around = Surroundings { columns: &evidence, has_semicolons: false, range: None };
         let mut table = Table::new();
+        let mut moments = None;
+        let mut left_out = Vec::new();
         for ((name, column), own) in columns.into_iter().zip(&evidence) {
             let cells = match (column, own.content()) {
                 (FrameColumn::Numbers(values), _) => Cells::Numbers(values),
                 (FrameColumn::Categories(labels), _) => Cells::Text(labels),
-                (FrameColumn::Text(_), content @ (Content::Dates | Content::Empty)) => {
-                    let objection =
-                        if content == Content::Dates { Objection::Dates } else { Objection::Empty };
-                    return Err(error!(Column, "{objection} cannot be an input").in_column(&name));
+                (FrameColumn::Moments(own), _) => {
+                    moments = moments.or(Some(own));
+                    left_out.push((name, Objection::Dates));
+                    continue;
                 }
+                (FrameColumn::Text(text), Content::Dates) => {
+                    if moments.is_none() {
+                        moments =
+                            Some(dates::moments_of(&text, None).map_err(|cause| cause.in_column(&name))?);
+                    }
+                    left_out.push((name, Objection::Dates));
+                    continue;
+                }
+                (FrameColumn::Text(text), Content::Empty) => Cells::Text(text.respelled(|_, _| None)),
+                (FrameColumn::Text(text), Content::Times) => self.numbers(&name, &text, own, around)?,
                 (FrameColumn::Text(text), Content::Numbers) if !own.has_few_kinds() => {
                     notes.extend(missing_marks(&name, &text, |cell| self.is_missing_number(cell)));
-                    self.numbers(&name, &text, own, &evidence)?
+                    self.numbers(&name, &text, own, around)?
                 }
                 // Unlike in a file, a few different numbers are text only if someone made them so: they are codes.
                 (FrameColumn::Text(text), Content::Text | Content::Numbers) => {
@@ -48,9 +71,14 @@ impl Typing {
                     Cells::Text(self.unify(&name, labels, notes))
                 }
             };
-            table = table.with(name, cells)?;
+            if (0..cells.rows()).all(|row| cells.is_missing(row)) && cells.rows() > 0 {
+                left_out.push((name, Objection::Empty));
+            } else {
+                table = table.with(name, cells)?;
+            }
         }
-        Ok(table)
+        notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
+        Ok(TypedFrame { table, moments })
     }
 
     /// A table for a model, whose schema says which columns hold numbers.
@@ -70,15 +98,19 @@ impl Typing {
         for (((name, column), encoding), own) in columns.into_iter().zip(encodings).zip(&evidence) {
             let cells = match (column, encoding) {
                 (FrameColumn::Numbers(values), _) => Cells::Numbers(values),
+                (FrameColumn::Moments(_), _) => {
+                    return Err(error!(Column, "dates cannot be an input").in_column(&name));
+                }
                 (FrameColumn::Text(text) | FrameColumn::Categories(text), Some(Encoding::Number { .. })) => {
-                    self.numbers(&name, &text, own, &evidence)?
+                    let around = Surroundings {
+                        columns: &evidence,
+                        has_semicolons: false,
+                        range: schema.range_of(&name),
+                    };
+                    self.numbers(&name, &text, own, around)?
                 }
                 (FrameColumn::Text(text), Some(Encoding::Categories { levels, .. })) => {
-                    let known: HashSet<&str> = levels.iter().map(String::as_str).collect();
-                    Cells::Text(text.respelled(|_, cell| match cell {
-                        _ if known.contains(cell) => Some(cell),
-                        _ => Some(tidy(cell)).filter(|cell| !self.is_missing_text(cell)),
-                    }))
+                    Cells::Text(self.labels_among(levels, &text))
                 }
                 (FrameColumn::Text(labels) | FrameColumn::Categories(labels), _) => Cells::Text(labels),
             };
@@ -98,11 +130,11 @@ impl Typing {
         evidence
     }
 
-    fn numbers(&self, name: &str, text: &Labels, own: &Evidence, all: &[Evidence]) -> Result<Cells> {
-        let decimal = self.decimal_of(name, own, all)?;
+    fn numbers(&self, name: &str, text: &Labels, own: &Evidence, around: Surroundings) -> Result<Cells> {
+        let notation = self.notation_of(name, own, around)?;
         let mut values = Vec::new();
         for (code, cell) in text.levels().iter().enumerate() {
-            let value = self.number(tidy(cell), decimal);
+            let value = self.number(tidy(cell), notation);
             values.push(value.map_err(|cause| cause.in_row(first_row(text, code)).in_column(name))?);
         }
         Ok(Cells::Numbers(text.codes().map(|code| code.map_or(f64::NAN, |code| values[code])).collect()))

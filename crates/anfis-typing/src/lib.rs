@@ -5,10 +5,12 @@ pub mod dates;
 mod evidence;
 mod frame;
 mod labels;
+mod notation;
 pub mod number;
 pub mod roles;
 mod typing;
 
 pub use evidence::{Content, Evidence, Position};
-pub use frame::FrameColumn;
+pub use frame::{FrameColumn, TypedFrame};
+pub use notation::Surroundings;
 pub use typing::{Typing, tidy};

@@ -11,6 +11,15 @@ pub enum Decimal {
     Both,
 }
 
+/// How a column's numbers are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// With this decimal mark.
+    Decimal(Decimal),
+    /// As times of day, which count in hours since midnight.
+    TimeOfDay,
+}
+
 /// What a cell says about its column's decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Form {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anfis_table::{Cells, MAX_CATEGORIES, Objection};
+use anfis_table::{Cells, Labels, MAX_CATEGORIES, Objection};
 
 use crate::dates;
 
@@ -59,42 +59,102 @@ fn whole_counts(values: &[f64]) -> Option<HashMap<i64, usize>> {
     Some(counts)
 }
 
-/// Why a column should not be an input unless it is asked for.
-pub fn objection(name: &str, cells: &Cells) -> Option<Objection> {
+/// Whether a column of text is mostly unique, like names or remarks.
+pub fn is_free_text(labels: &Labels) -> bool {
+    let different = labels.levels().len();
+    let filled = labels.codes().flatten().count();
+    (different == filled && filled > 4)
+        || (different > 20 && different * 2 > filled)
+        || different > MAX_CATEGORIES
+}
+
+/// What a column is good for, unless it is asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// It is an input.
+    Input,
+    /// It is none, for this reason.
+    LeftOut(Objection),
+    /// It predicts the target, but perhaps only through the order of the rows. The user must say.
+    Doubtful,
+}
+
+/// The role of a column beside the `targets`, if there are any.
+///
+/// A name alone leaves a column out only if it says nothing but "index" or "id".
+pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
     let values = match cells {
         Cells::Numbers(values) => values,
-        Cells::Text(labels) => {
-            let different = labels.levels().len();
-            let filled = labels.codes().flatten().count();
-            let unique = (different == filled && filled > 4) || (different > 20 && different * 2 > filled);
-            return (unique || different > MAX_CATEGORIES || is_named_remarks(name))
-                .then_some(Objection::FreeText);
-        }
+        Cells::Text(labels) if is_free_text(labels) => return Role::LeftOut(Objection::FreeText),
+        Cells::Text(_) => return Role::Input,
     };
-    let rows = values.len();
-    let from_start = values.first()?.min(values[rows - 1]);
-    let counts_up = values.iter().zip(0..).all(|(value, row)| *value == values[0] + f64::from(row));
-    let counts_down =
-        values.iter().rev().zip(0..).all(|(value, row)| *value == values[rows - 1] + f64::from(row));
-    // A lone letter names a variable, whatever its values.
-    let is_symbol =
-        words(name).concat().len() == 1 && !name.eq_ignore_ascii_case("n") && !name.eq_ignore_ascii_case("i");
-
-    // A short run under a name like `dose` may well be meant.
-    let is_counter = ends_in(name, COUNTER_NAMES) || is_named_id(name);
-    let fewest = if is_counter || words(name).is_empty() { 5 } else { 30 };
-    if rows >= fewest && (counts_up || counts_down) && (0.0..=1.0).contains(&from_start) && !is_symbol {
-        return Some(Objection::RowNumbers);
-    }
     let is_packed_date = |value: &f64| (1.9e7..2.1e7).contains(value) && dates::is_date(&value.to_string());
-    if values.iter().all(is_packed_date)
-        || (is_named_date(name) && values.iter().all(|value| value.is_nan() || *value > 1e4))
-    {
-        return Some(Objection::Dates);
+    let present = || values.iter().filter(|value| !value.is_nan());
+    if present().all(is_packed_date) || (is_named_date(name) && present().all(|value| *value > 1e4)) {
+        return Role::LeftOut(Objection::Dates);
     }
-    let different = is_counter.then(|| whole_counts(values)).flatten()?.len();
-    ((different == rows && rows > 4) || (is_named_id(name) && different > 12))
-        .then_some(Objection::Identifiers)
+    let is_index =
+        is_named_id(name) || words(name).iter().all(|word| COUNTER_NAMES.split(' ').any(|it| it == word));
+    let may_be_index = is_index || ends_in(name, COUNTER_NAMES);
+    // A short run under a name like `dose` may well be meant, and a lone letter names a variable.
+    let is_long = values.len() >= if may_be_index { 5 } else { 30 };
+    let is_symbol = words(name).concat().len() == 1 && !["n", "i"].contains(&name.to_lowercase().as_str());
+    let counts_rows = is_long && !is_symbol && counts_rows(values);
+    let different = may_be_index.then(|| whole_counts(values)).flatten().map_or(0, |counts| counts.len());
+    let is_unique = is_long && different == values.len();
+    let is_sorted_with_target = || is_monotone(values) && targets.iter().any(is_sorted);
+    match () {
+        _ if counts_rows && is_index => Role::LeftOut(Objection::RowNumbers),
+        _ if (is_index && is_unique && !words(name).is_empty()) || (is_named_id(name) && different > 12) => {
+            Role::LeftOut(Objection::Identifiers)
+        }
+        _ if counts_rows && !targets.iter().any(drifts) => Role::LeftOut(Objection::RowNumbers),
+        _ if counts_rows && may_be_index => Role::Doubtful,
+        _ if (counts_rows || is_unique) && is_sorted_with_target() => Role::Doubtful,
+        _ if is_unique && targets.is_empty() && is_monotone(values) => Role::LeftOut(Objection::Identifiers),
+        _ => Role::Input,
+    }
+}
+
+/// Whether the values count up from 0 or 1, or down to there.
+fn counts_rows(values: &[f64]) -> bool {
+    let steps_by = |step: f64| values.windows(2).all(|pair| pair[1] - pair[0] == step);
+    let is_start = |value: Option<&f64>| value.is_some_and(|&value| value == 0.0 || value == 1.0);
+    (is_start(values.first()) && steps_by(1.0)) || (is_start(values.last()) && steps_by(-1.0))
+}
+
+fn is_monotone(values: &[f64]) -> bool {
+    let present = || values.iter().filter(|value| !value.is_nan());
+    present().is_sorted() || present().rev().is_sorted()
+}
+
+/// Whether the rows are sorted by these numbers, or grouped by these labels.
+fn is_sorted(target: &Cells) -> bool {
+    match target {
+        Cells::Numbers(values) => is_monotone(values),
+        // Labels are numbered as they first appear.
+        Cells::Text(labels) => labels.codes().flatten().is_sorted(),
+    }
+}
+
+/// Whether a target differs between stretches of rows by more than chance: an analysis of variance.
+fn drifts(target: &Cells) -> bool {
+    const STRETCHES: usize = 5;
+    /// Chance passes this F ratio about once in a hundred tables.
+    const SIGNIFICANT: f64 = 3.5;
+    let differs = |values: Vec<f64>| {
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+        let center = mean(&values);
+        let total: f64 = values.iter().map(|value| (value - center).powi(2)).sum();
+        let stretches = values.chunks(values.len().div_ceil(STRETCHES).max(1));
+        let between: f64 = stretches.map(|part| part.len() as f64 * (mean(part) - center).powi(2)).sum();
+        between * values.len().saturating_sub(STRETCHES) as f64
+            > SIGNIFICANT * (STRETCHES - 1) as f64 * (total - between)
+    };
+    match target {
+        Cells::Numbers(values) => differs(values.iter().copied().filter(|value| !value.is_nan()).collect()),
+        Cells::Text(labels) => differs(labels.codes().flatten().map(|code| code as f64).collect()),
+    }
 }
 
 /// Whether a target of numbers stands for classes: it has a few whole values, or more if its name

@@ -2,7 +2,8 @@
 
 use anfis_core::{Error, Locate, MAX_MAGNITUDE, Result, error};
 
-use crate::number::{self, Decimal};
+use crate::dates;
+use crate::number::{self, Decimal, Notation};
 
 /// A message quotes no more of a cell than this many bytes.
 const LONGEST_QUOTED: usize = 60;
@@ -25,8 +26,13 @@ impl Typing {
     /// # Errors
     /// If it is neither.
     #[inline]
-    pub fn number(&self, cell: &str, decimal: Decimal) -> Result<f64> {
-        match number::parse(cell, decimal) {
+    #[doc(hidden)]
+    pub fn number(&self, cell: &str, notation: Notation) -> Result<f64> {
+        let value = match notation {
+            Notation::Decimal(decimal) => number::parse(cell, decimal),
+            Notation::TimeOfDay => dates::hours(cell),
+        };
+        match value {
             Some(value) if value.abs() <= MAX_MAGNITUDE && !self.missing.iter().any(|mark| mark == cell) => {
                 Ok(value)
             }
@@ -37,7 +43,7 @@ impl Typing {
 
     /// Whether a tidy cell among labels is missing.
     pub fn is_missing_text(&self, cell: &str) -> bool {
-        self.is_missing(cell, &["?", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n"])
+        self.is_missing(cell, &["?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>", "\\n"])
     }
 
     /// The same among numbers, where some marks mean nothing that could be a label.

@@ -9,6 +9,8 @@ use crate::{Dataset, Estimator, Options};
 
 /// A grid on more inputs has thousands of rules, and would take most of the time.
 const MOST_GRID_INPUTS: usize = 9;
+/// A thousandth of the error or of the accuracy decides nothing, however steady it is.
+const NEGLIGIBLE_LAG: f64 = 1e-3;
 const METHODS: [&str; 7] =
     ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm", "linear"];
 /// The settings that do not change which method a fit is.
@@ -20,8 +22,10 @@ const COMMON: [&str; 4] = ["seed", "balanced", "class_weight", "validation_fract
 pub struct Comparison {
     /// Each method, in a fixed order.
     pub contenders: Vec<Contender>,
-    /// The method with the best mean score, and of equals the one with the fewest rules.
+    /// The method with the best mean score, unless the folds cannot tell it from another.
     pub best: Option<&'static str>,
+    /// That method and any that tie with it, those with the fewest rules first.
+    pub leaders: Vec<&'static str>,
 }
 
 /// One method in a comparison.
@@ -46,6 +50,8 @@ pub struct Performance {
     pub rules: f64,
     /// The time that all folds took.
     pub seconds: f64,
+    /// For each fold, one number that is lower for better scores.
+    losses: Vec<f64>,
 }
 
 impl Options {
@@ -79,7 +85,8 @@ impl Options {
                 Err(error) => return Err(error),
             }
         }
-        Ok(Comparison { best: best_of(&contenders, data.examples().has_classes()), contenders })
+        let leaders = leaders(&contenders);
+        Ok(Comparison { best: leaders.first().copied().filter(|_| leaders.len() == 1), leaders, contenders })
     }
 
     /// Leaves out the settings that would turn a method into another.
@@ -113,15 +120,26 @@ fn measure(
     };
     let (scores, spreads) = (0..by_fold[0].len()).map(mean_and_spread).unzip();
     let rules = folds.iter().map(|fold| fold.rules as f64).sum::<f64>() / count;
-    Ok(Performance { scores, spreads, rules, seconds: started.elapsed().as_secs_f64() })
+    let loss = |score: &f64| if data.examples().has_classes() { -score } else { score.max(1e-300).ln() };
+    let losses = by_fold.iter().map(|scores| scores.iter().map(loss).sum()).collect();
+    Ok(Performance { scores, spreads, rules, seconds: started.elapsed().as_secs_f64(), losses })
 }
 
-fn best_of(contenders: &[Contender], classes: bool) -> Option<&'static str> {
-    let loss = |it: &Performance| -> f64 {
-        it.scores.iter().map(|score| if classes { -score } else { score.max(1e-300).ln() }).sum()
+/// The methods that trail the best by no more than two standard errors of the difference between folds.
+fn leaders(contenders: &[Contender]) -> Vec<&'static str> {
+    let mut measured: Vec<_> =
+        contenders.iter().filter_map(|it| Some((it.method, it.outcome.as_ref().ok()?))).collect();
+    let total = |it: &Performance| it.losses.iter().sum::<f64>();
+    let Some(&(_, best)) = measured.iter().min_by(|a, b| total(a.1).total_cmp(&total(b.1))) else {
+        return Vec::new();
     };
-    let measured = contenders.iter().filter_map(|it| Some((it.method, it.outcome.as_ref().ok()?)));
-    let best =
-        measured.min_by(|(_, a), (_, b)| loss(a).total_cmp(&loss(b)).then(a.rules.total_cmp(&b.rules)));
-    best.map(|(method, _)| method)
+    measured.retain(|(_, own)| {
+        let folds = own.losses.len() as f64;
+        let lag = (total(own) - total(best)) / folds;
+        let squares: f64 =
+            own.losses.iter().zip(&best.losses).map(|(own, best)| (own - best - lag).powi(2)).sum();
+        lag <= 2.0 * (squares / (folds * (folds - 1.0))).sqrt() + NEGLIGIBLE_LAG
+    });
+    measured.sort_by(|a, b| a.1.rules.total_cmp(&b.1.rules));
+    measured.into_iter().map(|(method, _)| method).collect()
 }

@@ -1,14 +1,16 @@
-//! A CSV, text or xlsx file as rows to learn from, to predict or to cluster.
+//! A file of a table as rows to learn from, to predict or to cluster.
 
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
 use anfis_core::{Error, Locate, Matrix, Observer, Result, error};
-use anfis_read::{Columns, FileTable, Origin, Points, Reader, Reading, Renames, Targets, WholeFile, hints};
-use anfis_table::{Note, Schema};
+use anfis_read::{
+    Columns, FileTable, Origin, Part, Points, Reader, Reading, Renames, Targets, WholeFile, hints,
+};
+use anfis_table::{Note, Schema, Table};
 
-use crate::model::with_any_classes;
+use crate::model::{Cautions, with_any_classes};
 use crate::{Dataset, Model};
 
 /// A table as people save it. Each method reads it anew, and adds to the [`notes`](Self::notes).
@@ -37,11 +39,27 @@ pub struct DataFile {
 #[derive(Clone, Debug)]
 pub struct Predictions {
     outputs: Matrix,
-    /// In a series, each file row's place among the outputs.
+    inputs: Matrix,
+    /// Each file row's place among the outputs, unless they are the same.
     places: Option<Vec<Option<usize>>>,
+    kept: Table,
 }
 
 impl Predictions {
+    fn of(model: &Model, Part { inputs, places, kept, .. }: Part) -> Result<(Self, Cautions)> {
+        let cautions = Cautions::of(model, &inputs)?;
+        Ok((Self { outputs: model.predict(&inputs)?, inputs, places, kept }, cautions))
+    }
+
+    /// The encoded inputs of the same rows as the [`outputs`](Self::outputs).
+    pub fn inputs(&self) -> &Matrix {
+        &self.inputs
+    }
+
+    /// The columns that [`Renames::keep`] names, as they are written, with a cell for each of the file's rows.
+    pub fn kept(&self) -> &Table {
+        &self.kept
+    }
     /// The outputs of the rows that have any. In a series, the oldest comes first.
     pub fn outputs(&self) -> &Matrix {
         &self.outputs
@@ -86,9 +104,8 @@ impl DataFile {
     /// If the file cannot be read or is ambiguous, a column is absent or cannot do its job, or a cell is
     /// mistyped. The same goes for the other methods.
     pub fn dataset(&mut self, columns: &Columns) -> Result<Dataset<'static>> {
-        let FileTable { table, schema, .. } =
-            self.whole(&columns.names())?.to_learn_from(columns, &mut self.notes)?;
-        self.noted(Dataset::with_schema(&table, schema))
+        let read = self.whole(&columns.names())?.to_learn_from(columns, &mut self.notes)?;
+        self.noted(dated(read))
     }
 
     /// Rows that check a fit to `training`, encoded as its rows are.
@@ -108,8 +125,8 @@ impl DataFile {
     /// As [`dataset`](Self::dataset).
     pub fn dataset_to_continue(&mut self, model: &Model, columns: &Columns) -> Result<Dataset<'static>> {
         let file = self.whole(&[hints(model.schema()), columns.names()].concat())?;
-        let FileTable { table, schema, .. } = file.to_continue(model.schema(), columns, &mut self.notes)?;
-        self.noted(Dataset::with_schema(&table, schema))
+        let read = file.to_continue(model.schema(), columns, &mut self.notes)?;
+        self.noted(dated(read))
     }
 
     /// Rows to evaluate a model on or report on, encoded as it encodes them. Classes that it has never
@@ -131,11 +148,12 @@ impl DataFile {
     }
 
     /// Rows to cluster: the columns in `inputs`, or else all that hold numbers, without those in `exclude`.
+    /// The columns in `keep` are only copied.
     ///
     /// # Errors
     /// Also if every row has a missing cell.
-    pub fn points(&mut self, inputs: &[String], exclude: &[String]) -> Result<Points> {
-        self.whole(&[])?.points(inputs, exclude, &mut self.notes)
+    pub fn points(&mut self, inputs: &[String], exclude: &[String], keep: &[String]) -> Result<Points> {
+        self.whole(&[])?.points(inputs, exclude, keep, &mut self.notes)
     }
 
     /// Predicts every row.
@@ -143,16 +161,10 @@ impl DataFile {
     /// # Errors
     /// As [`dataset`](Self::dataset).
     pub fn predict(&mut self, model: &Model, renames: &Renames) -> Result<Predictions> {
-        let FileTable { table, schema, order, .. } = self.table_for(model, renames)?;
-        let inputs = schema.encode(&table).map_err(|cause| cause.in_file(&self.name))?;
-        let places = order.map(|rows| {
-            let mut places = vec![None; rows.len()];
-            for (place, &row) in rows.iter().skip(schema.lead()).enumerate() {
-                places[row] = Some(place);
-            }
-            places
-        });
-        Ok(Predictions { outputs: model.predict(&inputs)?, places })
+        let part = self.table_for(model, renames)?.encoded().map_err(|cause| cause.in_file(&self.name))?;
+        let (predictions, cautions) = Predictions::of(model, part)?;
+        self.notes.extend(cautions.notes(model));
+        Ok(predictions)
     }
 
     /// Predicts a file of any length in a few dozen megabytes. `render` runs on its parts side by side,
@@ -171,9 +183,19 @@ impl DataFile {
         if model.schema().horizon() > 0 {
             return finish(render(self.predict(model, renames)?)?);
         }
-        let work = |inputs: Matrix| render(Predictions { outputs: model.predict(&inputs)?, places: None });
-        let reader = self.open(&hints_for(model.schema(), renames))?;
-        reader.stream(model.schema(), renames, work, finish, observer, &mut self.notes)
+        let work = |part: Part| {
+            let (predictions, cautions) = Predictions::of(model, part)?;
+            Ok((render(predictions)?, cautions))
+        };
+        let mut all = Cautions::default();
+        let finish = |(rendered, cautions)| {
+            all.merge(cautions);
+            finish(rendered)
+        };
+        let reader = self.open(&hints_for(model.schema(), renames))?.keeping_doubtful_rows();
+        reader.stream(model.schema(), renames, work, finish, observer, &mut self.notes)?;
+        self.notes.extend(all.notes(model));
+        Ok(())
     }
 
     fn open(&mut self, hints: &[String]) -> Result<Reader> {
@@ -191,7 +213,11 @@ impl DataFile {
     }
 
     fn bound(&mut self, schema: &Schema, renames: &Renames, targets: Targets) -> Result<FileTable> {
-        self.whole(&hints_for(schema, renames))?.for_schema(schema, renames, targets, &mut self.notes)
+        let mut reader = self.open(&hints_for(schema, renames))?;
+        if targets == Targets::Unwanted && schema.horizon() == 0 {
+            reader = reader.keeping_doubtful_rows();
+        }
+        reader.whole(&mut self.notes)?.for_schema(schema, renames, targets, &mut self.notes)
     }
 
     fn noted(&mut self, data: Result<Dataset<'static>>) -> Result<Dataset<'static>> {
@@ -201,6 +227,14 @@ impl DataFile {
         }
         data.file = Some(self.name.clone());
         Ok(data)
+    }
+}
+
+fn dated(FileTable { table, schema, moments, .. }: FileTable) -> Result<Dataset<'static>> {
+    let data = Dataset::with_schema(&table, schema)?;
+    match moments {
+        Some(moments) => data.dated(&moments),
+        None => Ok(data),
     }
 }
 

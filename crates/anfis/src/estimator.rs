@@ -63,9 +63,10 @@ pub type Classifier = Estimator<Classes>;
 pub struct Estimator<Task = ()> {
     /// At most one of each kind.
     choices: Vec<Choice>,
-    class_weights: ClassWeights,
+    pub(crate) class_weights: ClassWeights,
     validation_fraction: Option<f64>,
     seed: u64,
+    is_scored: bool,
     task: PhantomData<Task>,
 }
 
@@ -76,6 +77,7 @@ impl<Task> Default for Estimator<Task> {
             class_weights: ClassWeights::default(),
             validation_fraction: None,
             seed: 0,
+            is_scored: true,
             task: PhantomData,
         }
     }
@@ -118,7 +120,7 @@ impl<Task: Predicts> Estimator<Task> {
             method: FitMethod::of(&self.choices)?,
             class_weights: &self.class_weights,
             validation_fraction: self.validation_fraction,
-            seed: self.seed,
+            seed: self.seed, is_scored: self.is_scored,
         })
     }
 
@@ -187,10 +189,15 @@ impl<Task: Predicts> Estimator<Task> {
         self
     }
 
-    /// The share of rows, at most 20,000, that is held out to check the fit. The final model is then
-    /// fitted to all rows. Default 0.2, and none of fewer than 20 rows.
+    /// The share of rows, at most 20,000, that is held out for the fit's choices. The final model is then
+    /// fitted to all rows. By default it is 0.2, and a small table is cross-validated. With 0 there is no score.
     pub fn validation_fraction(self, fraction: f64) -> Self {
         Self { validation_fraction: Some(fraction), ..self }
+    }
+
+    /// Gives the same model without a score or intervals, which for most methods take further fits.
+    pub fn without_score(self) -> Self {
+        Self { is_scored: false, ..self }
     }
 
     /// Seeds the split and everything else that is random, but for a part that has its own seed. Default 0.

@@ -17,7 +17,7 @@
 //!
 //! | Feature | What it adds | Default |
 //! |---|---|---|
-//! | `read` | `DataFile`, which reads CSV, text and xlsx tables as people save them | yes |
+//! | `read` | `DataFile`, which reads text, workbook, MAT and ARFF tables as people save them | yes |
 //! | `typing` | `typing`, which types text that is in memory as `read` types a file's | yes |
 //! | `report` | `Model::report`, one HTML page of rules and charts, and `cluster_plot` | yes |
 //! | `onnx` | Export to `.onnx` | yes |
@@ -47,7 +47,7 @@ pub use anfis_functions::{FittedFunctions, FuzzyFunctions, ImprovedClusters, Tra
 pub use anfis_model::{Contribution, Coverage, Explanation};
 #[cfg(feature = "read")]
 pub use anfis_read::{Columns, FileTable, Points, Reading, Renames, Separator, Task};
-pub use anfis_record::{HeldOut, Record, RuleSummary, RuleWords, metrics};
+pub use anfis_record::{Factor, HeldOut, Record, RuleSummary, RuleWords, Scoring, Spread, metrics};
 #[cfg(feature = "report")]
 pub use anfis_report::cluster_plot;
 pub use anfis_rules as rules;
@@ -79,5 +79,5 @@ pub mod formats {
 pub mod typing {
     pub use anfis_typing::dates::DateOrder;
     pub use anfis_typing::number::Decimal;
-    pub use anfis_typing::{FrameColumn, Typing};
+    pub use anfis_typing::{FrameColumn, TypedFrame, Typing};
 }

@@ -61,6 +61,7 @@ impl Model {
             baseline_name: evaluation.baseline_name,
             scores: evaluation.score_table(),
             confusion: evaluation.confusion_table(),
+            notes: evaluation.notes.iter().map(ToString::to_string).collect(),
         };
         anfis_report::page(model.as_ref(), &measured).map(Report)
     }

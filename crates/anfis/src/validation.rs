@@ -1,8 +1,10 @@
 //! Cross-validation.
 
-use anfis_core::split::{Split, Splitter};
+use anfis_core::split::Split;
 use anfis_core::{Observer, Result, parallel};
 
+use crate::dataset::Arrangement;
+use crate::fit::Plan;
 use crate::metrics::Metrics;
 use crate::{Dataset, Estimator, Predicts};
 
@@ -17,17 +19,13 @@ pub struct Fold {
 }
 
 impl Dataset<'_> {
-    /// The folds that suit this data: in time order for a series, stratified for classes, and
-    /// otherwise shuffled. [`Splitter`] makes other kinds.
+    /// The folds that suit this data: in time order for a series or dated rows, and otherwise shuffled,
+    /// with copies of a row together and classes in proportion. [`Splitter`](crate::Splitter) makes other kinds.
     ///
     /// # Errors
     /// If there are fewer than 2 folds, or too few rows to fill them.
     pub fn folds(&self, folds: usize, seed: u64) -> Result<Vec<Split>> {
-        match self.classes() {
-            _ if self.schema.horizon() > 0 => Splitter::InTimeOrder.folds(self.rows(), folds, seed),
-            Some(classes) => Splitter::Stratified(&classes).folds(self.rows(), folds, seed),
-            None => Splitter::Shuffled.folds(self.rows(), folds, seed),
-        }
+        Arrangement::of(self).folds(folds, seed)
     }
 }
 
@@ -42,10 +40,10 @@ impl<Task: Predicts> Estimator<Task> {
         splits: &[Split],
         observer: &dyn Observer,
     ) -> Result<Vec<Fold>> {
-        let plan = self.plan(data)?;
+        let plan = Plan { is_scored: false, ..self.plan(data)? };
         parallel::map(splits, |split| {
-            let model = plan.fit(&data.select(&split.train)?, None, observer)?;
-            let test = data.select(&split.test)?;
+            let [training, test] = data.split(split)?;
+            let model = plan.fit(&training, None, observer)?;
             let metrics = Metrics::of(&test.examples, &model.predict(test.examples.inputs())?)?;
             Ok(Fold { metrics, rules: model.rule_count() })
         })

@@ -59,18 +59,16 @@ impl Check {
         }
     }
 
-    /// Requires a value within a tenth of what an independent statement of the method gives.
-    pub fn near(self, value: f64, checked: f64) -> Self {
-        self.requires((value / checked - 1.0).abs() <= 0.1, format!("within 10% of {checked}"))
+    /// Requires a value within a tenth of the published one.
+    pub fn near(self, value: f64, published: f64) -> Self {
+        self.requires((value / published - 1.0).abs() <= 0.1, format!("within 10% of {published}"))
     }
 
-    /// A failure stays one.
-    pub fn differs(self, reason: &'static str) -> Self {
-        if matches!(self.verdict, Verdict::Failed(_)) {
-            self
-        } else {
-            Self { verdict: Verdict::Differs(reason), ..self }
-        }
+    /// Differs for this reason if the reason `holds`, and otherwise a failure.
+    pub fn differs(self, holds: bool, reason: &'static str) -> Self {
+        let verdict =
+            if holds { Verdict::Differs(reason) } else { Verdict::Failed(format!("expected that {reason}")) };
+        Self { verdict, ..self }
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anfis::cluster::{Clusters, Validity};
+use anfis::formats::disk;
 use anfis::rules::rounded;
 use anfis::{Points, cluster_plot};
 use anyhow::{Result, ensure};
@@ -20,7 +21,7 @@ const PART_CELLS: usize = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table: CSV, TSV, text or xlsx; - for standard input
+    /// A table: CSV, text, a workbook, MAT or ARFF; - for standard input
     data: PathBuf,
     /// A CSV file for each row's cluster and memberships
     #[arg(short, long, value_name = "FILE")]
@@ -28,6 +29,9 @@ pub struct Args {
     /// An SVG file for a picture of the clusters and their centers
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Columns to copy to the output, such as names. They are not clustered on
+    #[arg(long, value_name = "A,B", requires = "output")]
+    keep: Vec<String>,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
@@ -37,10 +41,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.output.iter().chain(&args.plot).try_for_each(|path| output::check(path, &[&args.data]))?;
-    ensure!(args.plot.is_none() || args.plot != args.output, "--plot and -o name the same file");
+    args.plot.iter().try_for_each(|path| output::check(path, &[&args.data]))?;
+    if let Some(path) = &args.output {
+        output::check_table(path, &[&args.data])?;
+        ensure!(
+            path.extension().is_none_or(|it| it != "json"),
+            "{} would hold CSV; name a .csv file",
+            path.display()
+        );
+        let plot = args.plot.as_deref().and_then(|plot| disk::resolved(plot).ok());
+        ensure!(plot.is_none() || plot != disk::resolved(path).ok(), "--plot and -o name the same file");
+    }
     let clustering = args.settings.options.clustering()?;
-    let points = args.read.read(&args.data, |file| file.points(&args.inputs.inputs, &args.inputs.exclude))?;
+    let points = args
+        .read
+        .read(&args.data, |file| file.points(&args.inputs.inputs, &args.inputs.exclude, &args.keep))?;
     let clusters = clustering.fit(&points.rows, None, &Bar::new())?;
     let labels = clusters.labels(&points.rows)?;
     let centers = clusters.centers();
@@ -118,15 +133,24 @@ fn write_memberships(
     let count = clusters.centers().rows();
     let mut header = Csv::new();
     header.text_row(
-        ["cluster".to_owned()].into_iter().chain((1..=count).map(|it| format!("membership_{it}"))),
+        points
+            .kept
+            .names()
+            .iter()
+            .cloned()
+            .chain(["cluster".to_owned()])
+            .chain((1..=count).map(|it| format!("membership_{it}"))),
     )?;
     out.write_all(&header.finish()?)?;
-    let text = |places: &[Option<usize>]| {
+    let kept = output::columns_of(&points.kept)?;
+    let text = |rows: &[usize]| {
+        let places: Vec<Option<usize>> = rows.iter().map(|&row| points.places[row]).collect();
         let memberships = clusters
             .memberships(&points.rows.select_rows(&places.iter().flatten().copied().collect::<Vec<_>>())?)?;
         let mut memberships = memberships.iter();
         let mut csv = Csv::new();
-        for place in places {
+        for (&row, place) in rows.iter().zip(places) {
+            csv.kept(&kept, row)?;
             match place.and_then(|place| Some((labels[place], memberships.next()?))) {
                 Some((label, shares)) => csv
                     .text(&(label + 1).to_string())
@@ -138,9 +162,9 @@ fn write_memberships(
         csv.finish()
     };
     let part = PART_CELLS.div_ceil(count);
-    for places in points.places.chunks(part * rayon::current_num_threads()) {
+    for rows in (0..points.places.len()).collect::<Vec<_>>().chunks(part * rayon::current_num_threads()) {
         terminal::check_interrupt()?;
-        out.write_all(&places.par_chunks(part).map(text).collect::<Result<Vec<_>>>()?.concat())?;
+        out.write_all(&rows.par_chunks(part).map(text).collect::<Result<Vec<_>>>()?.concat())?;
     }
     Ok(())
 }

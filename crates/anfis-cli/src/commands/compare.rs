@@ -13,7 +13,7 @@ use crate::terminal::{self, Bar};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table: CSV, TSV, text or xlsx; - for standard input
+    /// A table: CSV, text, a workbook, MAT or ARFF; - for standard input
     data: PathBuf,
     /// The number of folds
     #[arg(long, value_name = "N", default_value_t = 5)]
@@ -53,6 +53,7 @@ fn as_json(comparison: &Comparison, target: &Target, folds: usize) -> Value {
         "measure": measure(target).to_lowercase(),
         "targets": target.columns(),
         "best": comparison.best,
+        "leaders": comparison.leaders,
         "methods": comparison.contenders.iter().map(method).collect::<Vec<_>>(),
     })
 }
@@ -83,7 +84,9 @@ fn as_text(comparison: &Comparison, target: &Target, folds: usize) -> String {
         row.extend([format!("{:.1}", performance.rules), format!("{:.2}", performance.seconds)]);
         rows.push(row);
     }
-    let best = comparison.best.unwrap_or("none");
-    let verdict = format!("Best over {folds} folds: {best}. ± is the standard deviation between folds.");
+    let verdict = if comparison.best.is_some() { "Best" } else { "A tie" };
+    let leaders = comparison.leaders.join(", ");
+    let verdict =
+        format!("{verdict} over {folds} folds: {leaders}. ± is the standard deviation between folds.");
     format!("{}\n\n{skipped}{verdict}", terminal::table(&header, rows))
 }

@@ -17,6 +17,7 @@ pub fn run(args: &Args) -> Result<()> {
     let model = Model::load(&args.applied.model)?;
     let data = args.applied.read(|file, renames| file.dataset_for(&model, renames))?;
     let evaluation = model.evaluate_dataset(data)?;
+    terminal::notes(&evaluation.notes);
     let target = evaluation.data.schema().target();
     terminal::result(
         || {
@@ -25,6 +26,7 @@ pub fn run(args: &Args) -> Result<()> {
                 "targets": target.columns(),
                 "classes": target.classes(),
                 "metrics": evaluation.metrics,
+                "standard_errors": evaluation.errors,
                 "baseline": { "name": evaluation.baseline_name, "metrics": evaluation.baseline },
             })
         },

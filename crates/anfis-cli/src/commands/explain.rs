@@ -23,9 +23,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let model = Model::load(&args.applied.model)?;
     let file = args.applied.read(|file, renames| file.table_for(&model, renames))?;
-    let rows = file.table.rows();
+    let rows = file.file_rows;
     ensure!((1..=rows).contains(&args.row), "--row must be from 1 to {rows}, but is {}", args.row);
     let (inputs, cells) = file.inputs_of(args.row - 1)?;
+    terminal::notes(&model.cautions(&inputs)?);
     let outputs = model.predict(&inputs)?;
     let explanations = model.explain(inputs.values())?;
     let schema = model.schema();

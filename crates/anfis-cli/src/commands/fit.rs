@@ -15,7 +15,7 @@ use crate::{output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table: CSV, TSV, text or xlsx; - for standard input
+    /// A table: CSV, text, a workbook, MAT or ARFF; - for standard input
     data: PathBuf,
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
@@ -57,6 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         Some(start) => options.train_further(start, &data, validation.as_ref(), &Bar::new())?,
         None => options.fit(&data, validation.as_ref(), None, &Bar::new())?,
     };
+    terminal::notes(model.notes());
     output::write_text(&args.output, &model.to_json()?)?;
     terminal::result(|| as_json(&model), || summary(&model, args))
 }
@@ -64,9 +65,17 @@ pub fn run(args: &Args) -> Result<()> {
 fn as_json(model: &Model) -> Value {
     let (schema, record) = (model.schema(), model.record());
     let measure = if model.classes().is_some() { "accuracy" } else { "rmse" };
-    let held_out = record.held_out.as_ref().map(
-        |it| json!({ "rows": it.rows, "measure": measure, "model": it.scores, "linear": it.linear_scores }),
-    );
+    let held_out = record.held_out.as_ref().map(|it| {
+        json!({
+            "rows": it.rows,
+            "scoring": it.scoring.adjective(),
+            "measure": measure,
+            "model": it.scores,
+            "model_standard_error": it.errors,
+            "linear": it.linear_scores,
+            "linear_standard_error": it.linear_errors,
+        })
+    });
     let best_epoch = record.history.as_ref().and_then(History::best_epoch);
     json!({
         "task": if model.classes().is_some() { "classification" } else { "regression" },
@@ -101,25 +110,14 @@ fn summary(model: &Model, args: &Args) -> String {
     );
     // Writing to a string cannot fail.
     let _ = match (&record.held_out, &record.history) {
-        (Some(held_out), _) => schema.target().columns().iter().enumerate().try_for_each(|(at, name)| {
-            let ours = held_out.scores[at];
-            let linear = held_out.linear_scores[at];
-            let rows = held_out.rows;
-            match model.classes() {
-                Some(_) => writeln!(
-                    text,
-                    "Accuracy on {rows} held-out rows: {:.1}% (logistic regression: {:.1}%).",
-                    100.0 * ours,
-                    100.0 * linear
-                ),
-                None => writeln!(
-                    text,
-                    "RMSE of {name:?} on {rows} held-out rows: {} (linear regression: {}).",
-                    rounded(ours, 5),
-                    rounded(linear, 5)
-                ),
-            }
-        }),
+        (Some(held_out), _) => {
+            let rows = format!("{} {} rows", held_out.rows, held_out.scoring.adjective());
+            let scores = schema.target().columns().iter().zip(held_out.texts(model.classes().is_some()));
+            scores.into_iter().try_for_each(|(name, [ours, linear])| match model.classes() {
+                Some(_) => writeln!(text, "Accuracy on {rows}: {ours} (logistic regression: {linear})."),
+                None => writeln!(text, "RMSE of {name:?} on {rows}: {ours} (linear regression: {linear})."),
+            })
+        }
         (None, Some(history)) => {
             let error = rounded(history.epochs[history.best].training, 5);
             writeln!(text, "Training {}: {error}. No rows were held out.", history.measure.name())

@@ -23,10 +23,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.output.iter().try_for_each(|path| output::check(path, &args.applied.files()))?;
+    args.output.iter().try_for_each(|path| output::check_table(path, &args.applied.files()))?;
     let model = Model::load(&args.applied.model)?;
     let series = args.applied.read(|file, renames| file.table_for(&model, renames))?;
-    let forecast = model.forecast(&series.table, args.steps)?;
+    let (forecast, cautions) = model.forecast_with_cautions(&series.table, args.steps)?;
+    terminal::notes(&cautions);
     let schema = model.schema();
     let targets = schema.target().columns();
     if args.steps > schema.horizon() && schema.columns().len() > targets.len() {

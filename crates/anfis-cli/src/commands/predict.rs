@@ -1,5 +1,6 @@
 //! `anfis predict`
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anfis::{Matrix, Model, Predictions};
@@ -21,6 +22,9 @@ pub struct Args {
     /// Add bounds that hold the true value with this probability, such as 0.9
     #[arg(long, value_name = "LEVEL")]
     interval: Option<f64>,
+    /// Columns to copy to the output, such as keys
+    #[arg(long, value_name = "A,B")]
+    keep: Vec<String>,
     #[command(flatten)]
     applied: Applied,
 }
@@ -29,53 +33,80 @@ pub struct Args {
 struct Columns<'a> {
     model: &'a Model,
     probabilities: bool,
-    margins: Vec<f64>,
+    interval: Option<f64>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.output.iter().try_for_each(|path| output::check(path, &args.applied.files()))?;
+    args.output.iter().try_for_each(|path| output::check_table(path, &args.applied.files()))?;
     let model = Model::load(&args.applied.model)?;
     ensure!(
         !args.probabilities || model.classes().is_some(),
         "--probabilities needs a classifier; for numbers, there is --interval"
     );
-    let margins = args.interval.map(|level| model.margins(level)).transpose()?.unwrap_or_default();
-    let columns = Columns { model: &model, probabilities: args.probabilities, margins };
+    args.interval.map_or(Ok(()), |level| model.check_level(level))?;
+    let columns = Columns { model: &model, probabilities: args.probabilities, interval: args.interval };
     output::write(args.output.as_deref(), |out| {
-        if terminal::wants_json() {
-            let predictions = args.applied.read(|file, renames| file.predict(&model, renames))?;
-            return Ok(writeln!(out, "{}", columns.json(&predictions))?);
-        }
-        // The header waits for the first rows, so that a file that cannot be read prints nothing.
-        let mut header = columns.header()?;
-        let render = |predictions| columns.csv(&predictions);
-        let print = |rows: Vec<u8>| {
-            out.write_all(&std::mem::take(&mut header))?;
-            Ok(out.write_all(&rows)?)
-        };
-        args.applied
-            .read(|file, renames| file.predict_in_parts(&model, renames, render, print, &Bar::new()))?;
-        Ok(out.write_all(&header)?)
+        args.applied.read(|file, renames| {
+            let mut renames = renames.clone();
+            renames.keep.clone_from(&args.keep);
+            if terminal::wants_json() {
+                return Ok(writeln!(out, "{}", columns.json(&file.predict(&model, &renames)?)?)?);
+            }
+            // The header waits for the first rows, so that a file that cannot be read prints nothing.
+            let mut has_header = false;
+            let render = |predictions: Predictions| {
+                Ok((predictions.kept().names().to_vec(), columns.csv(&predictions)?))
+            };
+            let print = |(kept, rows): (Vec<String>, Vec<u8>)| -> Result<()> {
+                if !std::mem::replace(&mut has_header, true) {
+                    out.write_all(&columns.header(&kept)?)?;
+                }
+                Ok(out.write_all(&rows)?)
+            };
+            file.predict_in_parts(&model, &renames, render, print, &Bar::new())?;
+            if !has_header {
+                out.write_all(&columns.header(&args.keep)?)?;
+            }
+            Ok(())
+        })
     })
 }
 
 impl Columns<'_> {
     fn names(&self) -> Vec<String> {
-        let targets = self.model.schema().target().columns();
+        let mut names = Vec::new();
+        for target in self.model.schema().target().columns() {
+            names.push(target.clone());
+            names.extend(
+                self.interval.iter().flat_map(|_| [format!("{target}_lower"), format!("{target}_upper")]),
+            );
+        }
         let classes = self.model.classes().into_iter().flatten().filter(|_| self.probabilities);
-        let bounds = targets
-            .iter()
-            .take(self.margins.len())
-            .flat_map(|name| [format!("{name}_lower"), format!("{name}_upper")]);
-        targets.iter().cloned().chain(classes.map(|label| format!("p({label})"))).chain(bounds).collect()
+        names.extend(classes.map(|label| format!("p({label})")));
+        names
     }
 
-    /// The numbers of one row, which follow its label if it has one.
-    fn numbers<'a>(&'a self, outputs: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
-        let shown = if self.model.classes().is_none() || self.probabilities { outputs } else { &[] };
-        let bounds =
-            outputs.iter().zip(&self.margins).flat_map(|(value, margin)| [value - margin, value + margin]);
-        shown.iter().copied().chain(bounds)
+    /// A kept column that has the name of one of ours gives way.
+    fn kept_names(&self, kept: &[String]) -> Vec<String> {
+        let own = self.names();
+        kept.iter()
+            .map(|name| if own.contains(name) { format!("{name}_kept") } else { name.clone() })
+            .collect()
+    }
+
+    /// The numbers of each predicted row, which follow its label if it has one, and how many those are.
+    fn numbers<'a>(&self, predictions: &'a Predictions) -> Result<(Cow<'a, [f64]>, usize)> {
+        let outputs = predictions.outputs();
+        let Some(level) = self.interval else {
+            let is_shown = self.model.classes().is_none() || self.probabilities;
+            return Ok((Cow::Borrowed(outputs.values()), if is_shown { outputs.columns() } else { 0 }));
+        };
+        let margins = self.model.margins(predictions.inputs(), outputs, level)?;
+        let pairs = outputs.values().iter().zip(margins.values());
+        Ok((
+            pairs.flat_map(|(&value, margin)| [value, value - margin, value + margin]).collect(),
+            3 * outputs.columns(),
+        ))
     }
 
     fn labels(&self, predicted: &Matrix) -> Vec<&str> {
@@ -83,18 +114,20 @@ impl Columns<'_> {
         predicted.largest_per_row().into_iter().map(|class| labels[class].as_str()).collect()
     }
 
-    fn header(&self) -> Result<Vec<u8>> {
+    fn header(&self, kept: &[String]) -> Result<Vec<u8>> {
         let mut csv = Csv::new();
-        csv.text_row(self.names())?;
+        csv.text_row([self.kept_names(kept), self.names()].concat())?;
         csv.finish()
     }
 
     fn csv(&self, predictions: &Predictions) -> Result<Vec<u8>> {
-        let predicted = predictions.outputs();
-        let labels = self.labels(predicted);
+        let labels = self.labels(predictions.outputs());
+        let (numbers, width) = self.numbers(predictions)?;
+        let kept = output::columns_of(predictions.kept())?;
         let blanks = vec![""; self.names().len()];
         let mut csv = Csv::new();
-        for row in predictions.places() {
+        for (line, row) in predictions.places().enumerate() {
+            csv.kept(&kept, line)?;
             let Some(row) = row else {
                 csv.text_row(&blanks)?;
                 continue;
@@ -102,28 +135,29 @@ impl Columns<'_> {
             if let Some(label) = labels.get(row) {
                 csv.text(label)?;
             }
-            self.numbers(&predicted[row]).try_for_each(|value| csv.numbers(&[value]))?;
+            csv.numbers(&numbers[row * width..][..width])?;
             csv.end_row()?;
         }
         csv.finish()
     }
 
     /// A list of values under each column's name.
-    fn json(&self, predictions: &Predictions) -> Value {
-        let predicted = predictions.outputs();
-        let names = self.names();
-        let labels = self.labels(predicted);
+    fn json(&self, predictions: &Predictions) -> Result<Value> {
+        let names = [self.kept_names(predictions.kept().names()), self.names()].concat();
+        let labels = self.labels(predictions.outputs());
+        let (numbers, width) = self.numbers(predictions)?;
+        let kept = output::columns_of(predictions.kept())?;
         let mut lists = vec![Vec::new(); names.len()];
-        for row in predictions.places() {
-            let mut cells = Vec::new();
+        for (line, row) in predictions.places().enumerate() {
+            let mut cells: Vec<Value> = kept.iter().map(|column| json!(column.get(line))).collect();
             if let Some(row) = row {
                 cells.extend(labels.get(row).map(|label| json!(label)));
-                cells.extend(self.numbers(&predicted[row]).map(Value::from));
+                cells.extend(numbers[row * width..][..width].iter().copied().map(Value::from));
             }
             cells.resize(names.len(), Value::Null);
             lists.iter_mut().zip(cells).for_each(|(list, cell)| list.push(cell));
         }
         let lists: Map<_, _> = names.into_iter().zip(lists.into_iter().map(Value::Array)).collect();
-        json!({ "rows": predictions.places().len(), "predictions": lists })
+        Ok(json!({ "rows": predictions.places().len(), "predictions": lists }))
     }
 }

@@ -1,6 +1,19 @@
 
 /* The logarithm of a degree of 0. */
 #define NEVER (-(real)INFINITY)
+
+/* The C libraries of small boards lack these two. Dividing by the rounded value keeps their digits near 0. */
+static real log_1p(real x)
+{
+    const real sum = 1 + x;
+    return sum == 1 ? x : log(sum) * x / (sum - 1);
+}
+
+static real exp_m1(real x)
+{
+    const real power = exp(x);
+    return power == 1 ? x : power - 1 == -1 ? -1 : (power - 1) * x / log(power);
+}
 @HELPERS@
 /* Degrees are kept as logarithms, so that far from the data the strongest rule still answers. */
 static real log_degree(const struct set *set, real x)
@@ -18,7 +31,7 @@ static real log_strength(const struct rule *rule, const real *log_degrees)
     for (long at = rule->first; at < rule->end; at++) {
         real degree = log_degrees[conditions[at].set];
         if (conditions[at].negated)
-            degree = degree < 0 ? log(-expm1(degree)) : NEVER;
+            degree = degree < 0 ? log(-exp_m1(degree)) : NEVER;
         const real low = fmin(strength, degree), high = fmax(strength, degree);
         if (rule->join == PRODUCT)
             strength += degree;
@@ -27,7 +40,7 @@ static real log_strength(const struct rule *rule, const real *log_degrees)
         else if (rule->join == MAXIMUM || low == NEVER)
             strength = high;
         else
-            strength = high + log1p(exp(low - high) - exp(low));
+            strength = high + log_1p(exp(low - high) - exp(low));
     }
     return strength + rule->log_weight;
 }
@@ -89,9 +102,18 @@ static real rule_output(long output, const real *inputs, const real *log_strengt
     return WEIGHTED_SUM ? sum : sum / total;
 }
 
-void @PREFIX@_predict(const real *inputs, real *outputs)
+/* An input that is NaN or infinite makes every output NaN. */
+void @PREFIX@_predict(const real *given, real *outputs)
 {
-    real log_degrees[SETS + 1] = {0}, log_strengths[RULES + 1] = {0}, highest = NEVER, total = 0;
+    real inputs[INPUTS], log_degrees[SETS + 1] = {0}, log_strengths[RULES + 1] = {0}, highest = NEVER, total = 0;
+    for (long input = 0; input < INPUTS; input++) {
+        if (!isfinite(given[input])) {
+            for (long output = 0; output < OUTPUTS; output++)
+                outputs[output] = (real)NAN;
+            return;
+        }
+        inputs[input] = given[input] - origins[input];
+    }
     for (long set = 0; set < SETS; set++)
         log_degrees[set] = log_degree(&sets[set], inputs[sets[set].input]);
     for (long rule = 0; rule < RULES; rule++)

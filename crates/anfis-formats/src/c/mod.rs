@@ -2,11 +2,11 @@
 
 mod shapes;
 
-use anfis_core::{Result, check, error};
+use anfis_core::{Result, Scaling, check, error};
 use anfis_model::{Inference, Network, Readout};
-use anfis_rules::{Combine, Fallback, RuleBase, ShapeKind};
+use anfis_rules::{Combine, Fallback, Input, RuleBase, ShapeKind};
 
-const MATH_FUNCTIONS: [&str; 8] = ["exp", "expm1", "fabs", "fmax", "fmin", "hypot", "log", "log1p"];
+const MATH_FUNCTIONS: [&str; 6] = ["exp", "fabs", "fmax", "fmin", "hypot", "log"];
 
 /// How the file is written.
 #[derive(Clone, Debug)]
@@ -37,10 +37,14 @@ pub fn write(model: &Inference, rules: &[String], settings: &Settings) -> Result
 
     let mut text = "/* A fuzzy rule base, written by anfis.\n *\n * Inputs:\n".to_owned();
     for (at, input) in base.inputs().iter().enumerate() {
-        let meaning = input
-            .category
-            .as_ref()
-            .map_or(input.name.clone(), |of| format!("1 if {} is {}, else 0", of.column, of.level));
+        let meaning = input.category.as_ref().map_or(input.name.clone(), |of| {
+            match input.name.rsplit_once("=missing:") {
+                Some((_, fill)) => {
+                    format!("1 if {} is missing, and then give {fill} for that; else 0", of.column)
+                }
+                None => format!("1 if {} is {}, else 0", of.column, of.level),
+            }
+        });
         text += &format!(" *   [{at}] {}\n", comment(&meaning));
     }
     text += if model.readout() == Readout::Values {
@@ -83,6 +87,13 @@ fn engine(kinds: &[ShapeKind], settings: &Settings) -> String {
 }
 
 fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -> Result<String> {
+    // A float has too few digits for a formula on values far from zero, such as Unix times.
+    let origin =
+        |input: &Input| if float { f64::from(input.range.0.midpoint(input.range.1) as f32) } else { 0.0 };
+    let origins: Vec<f64> =
+        base.inputs().iter().map(origin).map(|it| if it.is_finite() { it } else { 0.0 }).collect();
+    let shift = Scaling::try_from(origins.iter().map(|&origin| (origin, 1.0)).collect::<Vec<_>>())?;
+    let base = &base.rescaled(&shift, &Scaling::identity(base.outputs().len()))?;
     let premises = Network::for_training(base, false).premises;
     let logic = base.logic();
     let slopes = if base.is_first_order() { base.inputs().len() } else { 0 };
@@ -145,6 +156,7 @@ fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -
         Ok(format!("{{{}}}", terms.collect::<Vec<_>>().join(", ")))
     });
     table("long conclusions[][OUTPUTS]", "{0}", conclusions.collect())?;
+    table("real origins[INPUTS]", "", list(&origins).map(|row| vec![row]))?;
     table("real spans[INPUTS]", "", list(premises.spans()).map(|row| vec![row]))?;
     let middles: Vec<f64> = base.outputs().iter().map(|output| output.middle()).collect();
     table("real middles[OUTPUTS]", "", list(&middles).map(|row| vec![row]))?;

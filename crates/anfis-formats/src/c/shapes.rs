@@ -5,7 +5,7 @@ use anfis_rules::ShapeKind;
 /// Helper functions by name. A file gets only those it calls, since C warns of unused ones.
 pub(super) const HELPERS: [(&str, &str); 5] = [
     ("bump", "static real bump(real gap, real width) { return -(gap / width) * (gap / width) / 2; }"),
-    ("log_sigmoid", "static real log_sigmoid(real u) { return fmin(u, 0) - log1p(exp(-fabs(u))); }"),
+    ("log_sigmoid", "static real log_sigmoid(real u) { return fmin(u, 0) - log_1p(exp(-fabs(u))); }"),
     (
         "rise",
         "static real rise(real x, real foot, real top) \
@@ -32,7 +32,8 @@ pub(super) fn log_degree(kind: ShapeKind) -> &'static str {
         ShapeKind::Sigmoid => "return log_sigmoid(p[0] * (x - p[1]));",
         ShapeKind::SigmoidDifference => {
             "{\n        const real u = p[0] * (x - p[1]), v = p[2] * (x - p[3]);\n        \
-             return log_sigmoid(fmax(u, v)) + log_sigmoid(-fmin(u, v)) + log(-expm1(-fabs(u - v)));\n    }"
+             return log_sigmoid(fmax(u, v)) + log_sigmoid(-fmin(u, v)) + \
+             log(-exp_m1(-fabs(u - v)));\n    }"
         }
         ShapeKind::SigmoidProduct => {
             "return log_sigmoid(p[0] * (x - p[1])) + log_sigmoid(p[2] * (x - p[3]));"

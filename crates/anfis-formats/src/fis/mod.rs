@@ -1,5 +1,6 @@
 //! MATLAB's `.fis` text format, for type-1 Sugeno systems.
 
+mod escape;
 mod read;
 mod sections;
 mod write;

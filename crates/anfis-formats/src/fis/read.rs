@@ -6,6 +6,7 @@ use anfis_rules::{
     ShapeKind, Term,
 };
 
+use super::escape::unescaped;
 use super::sections::{self, Line, Section};
 use super::write::ALWAYS_WIDTH;
 use crate::names::{ANDS, COMBINES, ORS, named};
@@ -80,7 +81,7 @@ fn logic(system: &Section) -> Result<Logic> {
 fn name_and_range(section: &Section) -> Result<(String, (f64, f64))> {
     let line = section.require("Range")?;
     match line.numbers(line.text)?[..] {
-        [low, high] if low <= high => Ok((section.require("Name")?.word().to_owned(), (low, high))),
+        [low, high] if low <= high => Ok((unescaped(section.require("Name")?.word()), (low, high))),
         _ => Err(line.invalid("a range is two numbers, the lower first")),
     }
 }

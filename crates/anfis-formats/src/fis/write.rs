@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anfis_core::{Result, error};
 use anfis_rules::{Combine, Condition, Connective, Consequent, Fallback, FuzzySet, RuleBase, Shape};
 
+use super::escape::escaped;
 use crate::names::{ANDS, COMBINES, ORS, name_of};
 
 /// MATLAB wants a condition in every rule, so a rule without any gets a Gaussian this wide. Its
@@ -73,24 +74,15 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
             .sets
             .iter()
             .map(|set| (set.name.as_str(), set.shape.kind().fis_name(), set.shape.parameters()));
-        text += &variable(
-            &format!("Input{number}"),
-            &variables.unique(&quotable(&input.name)),
-            input.range,
-            sets,
-        );
+        text += &variable(&format!("Input{number}"), &variables.of_variable(&input.name), input.range, sets);
     }
     for (output, number) in outputs.iter().zip(1..) {
         let terms = output.terms.iter().map(|term| match &term.consequent {
             Consequent::Constant(value) => (term.name.as_str(), "constant", std::slice::from_ref(value)),
             Consequent::Linear(values) => (term.name.as_str(), "linear", &values[..]),
         });
-        text += &variable(
-            &format!("Output{number}"),
-            &variables.unique(&quotable(&output.name)),
-            output.range,
-            terms,
-        );
+        text +=
+            &variable(&format!("Output{number}"), &variables.of_variable(&output.name), output.range, terms);
     }
     text += "\n[Rules]\n";
     for rule in &rules {
@@ -152,12 +144,12 @@ fn quotable(name: &str) -> String {
 struct Names(HashSet<String>);
 
 impl Names {
+    fn of_variable(&mut self, name: &str) -> String {
+        let plain = escaped(name, false);
+        self.unique(&if self.0.contains(&key(&plain)) { escaped(name, true) } else { plain })
+    }
+
     fn unique(&mut self, wanted: &str) -> String {
-        let key = |name: &str| {
-            name.chars()
-                .filter(|&letter| letter.is_ascii_alphanumeric() || "_.".contains(letter))
-                .collect::<String>()
-        };
         let (mut name, mut number) = (wanted.to_owned(), self.0.len());
         while RESERVED.contains(&key(&name).as_str()) || !self.0.insert(key(&name)) {
             number += 1;
@@ -165,4 +157,8 @@ impl Names {
         }
         name
     }
+}
+
+fn key(name: &str) -> String {
+    name.chars().filter(|&letter| letter.is_ascii_alphanumeric() || "_.".contains(letter)).collect()
 }

@@ -21,6 +21,7 @@ enum MethodFile {
 
 impl Document for ClustersFile {
     const FORMAT: &str = "anfis-clusters";
+    const VERSION: u64 = 1;
 }
 
 /// The text of a file. Numbers read back exactly.

@@ -4,13 +4,12 @@ use anfis_core::{Result, ensure, error};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The version that this release writes, and the newest that it reads.
-const VERSION: u64 = 1;
-
 /// Something that is saved as a JSON file of its own.
 pub(super) trait Document: Serialize + DeserializeOwned {
     /// The value of the file's `format` field.
     const FORMAT: &str;
+    /// The version that this release writes. Earlier ones lack only fields that have defaults.
+    const VERSION: u64;
 }
 
 #[derive(Serialize)]
@@ -29,7 +28,7 @@ struct Heading {
 
 /// The text of a file. Numbers read back exactly.
 pub(super) fn to_string<T: Document>(contents: &T) -> Result<String> {
-    serde_json::to_string(&Envelope { format: T::FORMAT, version: VERSION, contents })
+    serde_json::to_string(&Envelope { format: T::FORMAT, version: T::VERSION, contents })
         .map(|text| text + "\n")
         .map_err(|cause| error!(Unsupported, "this cannot be saved: {cause}"))
 }
@@ -44,10 +43,11 @@ pub(super) fn from_str<T: Document>(text: &str) -> Result<T> {
     let Heading { format, version } = serde_json::from_str(text).map_err(damaged)?;
     ensure!(format.as_deref() == Some(T::FORMAT), Malformed, "{foreign}");
     match version {
-        Some(VERSION) => serde_json::from_str(text).map_err(damaged),
-        Some(newer) if newer > VERSION => Err(error!(
+        Some(known) if (1..=T::VERSION).contains(&known) => serde_json::from_str(text).map_err(damaged),
+        Some(newer) if newer > T::VERSION => Err(error!(
             Unsupported,
-            "the file has format version {newer}, and this release reads up to {VERSION}; upgrade anfis"
+            "the file has format version {newer}, and this release reads up to {}; upgrade anfis",
+            T::VERSION
         )),
         _ => Err(error!(Malformed, "the file is damaged: it has no valid version")),
     }

@@ -52,6 +52,7 @@ enum PredictorFile {
 
 impl Document for ModelFile {
     const FORMAT: &str = "anfis-model";
+    const VERSION: u64 = 2;
 }
 
 /// The text of a model file. Numbers read back exactly.

@@ -1,7 +1,7 @@
 //! The record of a fit as the model file holds it.
 
 use anfis_core::{Error, Result, Stop};
-use anfis_record::{HeldOut, Record, RuleSummary};
+use anfis_record::{Factor, HeldOut, Record, RuleSummary, Scoring, Spread};
 use anfis_train::{Epoch, History, Measure, Memory};
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,12 @@ use crate::names::{name_of, named};
 
 const MEASURES: [(Measure, &str); 3] =
     [(Measure::Rmse, "rmse"), (Measure::CrossEntropy, "cross_entropy"), (Measure::Margin, "margin")];
+const SCORINGS: [(Scoring, &str); 4] = [
+    (Scoring::HeldOut, "held_out"),
+    (Scoring::CrossValidated, "cross_validated"),
+    (Scoring::Later, "later"),
+    (Scoring::Validation, "validation"),
+];
 const STOPS: [(Stop, &str); 3] = [
     (Stop::Converged, "converged"),
     (Stop::IterationLimit, "iteration_limit"),
@@ -25,6 +31,18 @@ pub(super) struct RecordFile {
     summaries: Vec<SummaryFile>,
     residuals: Vec<Vec<f64>>,
     memory: Option<MemoryFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spreads: Vec<Vec<FactorFile>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    checksum: Option<u32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    text_labels: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FactorFile {
+    input: Option<usize>,
+    points: Vec<(f64, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +64,12 @@ struct HeldOutFile {
     rows: usize,
     scores: Vec<f64>,
     linear_scores: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    linear_errors: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scoring: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +82,8 @@ struct SummaryFile {
 struct MemoryFile {
     units: UnitsFile,
     information: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weight_unit: Option<f64>,
 }
 
 /// Each column's offset and unit.
@@ -76,13 +102,18 @@ impl From<Record> for RecordFile {
             best,
             stop: name_of(&STOPS, stop),
         };
-        let held_out =
-            |HeldOut { rows, scores, linear_scores, .. }| HeldOutFile { rows, scores, linear_scores };
+        let held_out = |HeldOut { rows, scoring, scores, linear_scores, errors, linear_errors, .. }| {
+            let scoring = (scoring != Scoring::HeldOut).then(|| name_of(&SCORINGS, scoring));
+            HeldOutFile { rows, scores, linear_scores, errors, linear_errors, scoring }
+        };
+        let spread = |Spread(factors)| {
+            factors.into_iter().map(|Factor { input, points }| FactorFile { input, points }).collect()
+        };
         let summary = |RuleSummary { coverage, means, .. }| SummaryFile { coverage, means };
         let memory = |memory: Memory| {
             let (inputs, targets, information) = memory.parts();
             let units = UnitsFile { inputs: inputs.pairs().collect(), targets: targets.pairs().collect() };
-            MemoryFile { units, information: information.to_vec() }
+            MemoryFile { units, information: information.to_vec(), weight_unit: memory.weight_unit() }
         };
         Self {
             method: record.method,
@@ -93,6 +124,9 @@ impl From<Record> for RecordFile {
             summaries: record.summaries.into_iter().map(summary).collect(),
             residuals: record.residuals,
             memory: record.memory.map(memory),
+            spreads: record.spreads.into_iter().map(spread).collect(),
+            checksum: record.checksum,
+            text_labels: record.has_text_labels,
         }
     }
 }
@@ -107,14 +141,30 @@ impl TryFrom<RecordFile> for Record {
             let stop = named(&STOPS, "the reason to stop", &stop)?;
             Ok(History::new(measure, epochs.into_iter().map(epoch).collect(), best, stop))
         };
-        let memory = |MemoryFile { units, information }| -> Result<_> {
-            Ok(Memory::from_parts(units.inputs.try_into()?, units.targets.try_into()?, information))
+        let memory = |MemoryFile { units, information, weight_unit }| -> Result<_> {
+            Memory::from_parts(units.inputs.try_into()?, units.targets.try_into()?, information)
+                .with_weight_unit(weight_unit)
+        };
+        let held_out = |file: HeldOutFile| -> Result<_> {
+            let mut held_out = HeldOut::new(file.rows, file.scores, file.linear_scores);
+            held_out.errors = file.errors;
+            held_out.linear_errors = file.linear_errors;
+            if let Some(name) = file.scoring {
+                held_out.scoring = named(&SCORINGS, "the scoring", &name)?;
+            }
+            Ok(held_out)
+        };
+        let spread = |factors: Vec<FactorFile>| {
+            Spread(factors.into_iter().map(|FactorFile { input, points }| Factor { input, points }).collect())
         };
         let mut record = Self::default();
         record.method = file.method;
         record.rows = file.rows;
         record.history = file.history.map(history).transpose()?;
-        record.held_out = file.held_out.map(|it| HeldOut::new(it.rows, it.scores, it.linear_scores));
+        record.held_out = file.held_out.map(held_out).transpose()?;
+        record.spreads = file.spreads.into_iter().map(spread).collect();
+        record.checksum = file.checksum;
+        record.has_text_labels = file.text_labels;
         record.importance = file.importance;
         record.summaries =
             file.summaries.into_iter().map(|it| RuleSummary::new(it.coverage, it.means)).collect();

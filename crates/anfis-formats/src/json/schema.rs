@@ -18,6 +18,8 @@ struct SourceFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     lag: Option<usize>,
     encoding: EncodingFile,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    marks_missing: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,12 +38,12 @@ enum TargetFile {
 
 impl From<&Schema> for SchemaFile {
     fn from(schema: &Schema) -> Self {
-        let source = |Source { name, lag, encoding }| {
+        let source = |Source { name, lag, encoding, marks_missing }| {
             let encoding = match encoding {
                 Encoding::Number { fill } => EncodingFile::Number { fill },
                 Encoding::Categories { levels, shares } => EncodingFile::Categories { levels, shares },
             };
-            SourceFile { name, lag, encoding }
+            SourceFile { name, lag, encoding, marks_missing }
         };
         Self {
             sources: schema.sources().iter().cloned().map(source).collect(),
@@ -59,12 +61,12 @@ impl TryFrom<SchemaFile> for Schema {
     type Error = Error;
 
     fn try_from(file: SchemaFile) -> Result<Self> {
-        let source = |SourceFile { name, lag, encoding }| {
+        let source = |SourceFile { name, lag, encoding, marks_missing }| {
             let encoding = match encoding {
                 EncodingFile::Number { fill } => Encoding::Number { fill },
                 EncodingFile::Categories { levels, shares } => Encoding::Categories { levels, shares },
             };
-            Source { name, lag, encoding }
+            Source { name, lag, encoding, marks_missing }
         };
         let target = match file.target {
             TargetFile::Numbers(columns) => Target::Numbers(columns),

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from . import _native
 from ._base import ATTRIBUTES, Predictor
 from ._data import Path
-from ._parameters import documented
+from ._parameters import documented, warn
 from ._tasks import Classifier, Regressor
 
 Self = TypeVar("Self", bound="_Anfis")
@@ -59,9 +59,11 @@ class _Anfis(Predictor):
             settings = {**self._settings(), "trainer": "online", "validation_fraction": "0"}
             return self._fit(X, y, sample_weight, None, settings, classes)
         examples = self._examples(self._inputs(X), y, sample_weight)
-        self._adopt(
-            self._model.update(examples, 1.0 if self.forgetting is None else self.forgetting, self.n_jobs)
-        )
+        settings = {name: text for name, text in self._settings().items() if name in ("forgetting", "balanced")}
+        settings["trainer"] = "online"
+        model, notes = self._model.update(examples, settings, self._class_weights(), self.n_jobs)
+        warn(notes)
+        self._adopt(model)
         return self
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from . import _data, _native, _parameters
+from . import _columns, _data, _native, _parameters
 from ._data import Doubles, Examples, Inputs, Path
 from ._results import Contribution, Explanation, HeldOut, History, Report, Rules
 
@@ -29,10 +29,14 @@ ATTRIBUTES = """
     history_ : History or None
         The errors during training.
     held_out_ : HeldOut or None
-        The scores on held-out rows.
+        The scores on rows that the model has not seen, with their standard errors.
     feature_importances_ : ndarray of shape (n_features,)
         Each input's share in how predictions vary.
 """
+
+
+def _has_objects(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.dtype.kind in "OU" and X.ndim == 2
 
 
 class Predictor(BaseEstimator):
@@ -85,7 +89,7 @@ class Predictor(BaseEstimator):
         weights, start = new._class_weights(), new._start()
         model, notes = _native.Model.fit(examples, validation, settings, weights, start, self.n_jobs)
         _parameters.warn(notes)
-        new._adopt(model)
+        new._adopt(model.with_text_labels() if new._has_text_labels() else model)
         self.__dict__ = new.__dict__
         return self
 
@@ -97,6 +101,9 @@ class Predictor(BaseEstimator):
 
     def _class_weights(self) -> list[tuple[str, float]]:
         return []
+
+    def _has_text_labels(self) -> bool:
+        return False
 
     def _start(self) -> _native.Model | None:
         return None
@@ -123,65 +130,78 @@ class Predictor(BaseEstimator):
         )
 
     def _first_inputs(self, X: Any) -> Inputs:
-        X = X if _data.is_frame(X) or _data.column_names(X) else _data.doubles(X)
-        _data.remember_columns(self, X, X.shape[1])
-        names = _data.column_names(X) or [f"x{number}" for number in range(1, X.shape[1] + 1)]
-        if not _data.is_frame(X):
-            self._columns = dict.fromkeys(names, False)
-            return _data.doubles(X)
-        columns = [(name, _data.column(name, X.iloc[:, place])) for place, name in enumerate(names)]
-        # The library has yet to type the text; `_adopt` learns what it decided.
-        self._columns = {name: isinstance(cells, _data.Labels) for name, cells in columns}
-        return columns
+        frame = _data.frame_of(X)
+        rows = _data.doubles(X) if frame is None else frame
+        _data.remember_columns(self, X, rows.shape[1])
+        self._given = _data.column_names(X) or [f"x{number}" for number in range(1, rows.shape[1] + 1)]
+        # The library has yet to type the columns; `_adopt` learns what it decided.
+        self._columns: dict[str, bool | None] = dict.fromkeys(self._given)
+        return rows if isinstance(rows, np.ndarray) else self._inputs(X)
 
     def _inputs(self, X: Any) -> Inputs:
         """Later rows: by name if both they and the first rows have names, and otherwise by position."""
-        if type(X) is not np.ndarray and hasattr(self, "feature_names_in_") and _data.column_names(X):
-            X = _data.select(X, list(self._columns))
-        elif not _data.is_frame(X) and any(self._columns.values()):
-            import pandas as pd
+        frame = _data.frame_of(X)
+        if frame is None and getattr(self, "_takes_numbers", True) and not _has_objects(X):
+            rows = _data.doubles(X, min_rows=0)
+            _data.require_width(self, rows.shape[1])
+            return rows
+        kinds = [(name, None if is_text is None else not is_text) for name, is_text in self._columns.items()]
+        if frame is not None and hasattr(self, "feature_names_in_") and _data.column_names(X):
+            frame = _data.select(frame, list(self._columns))
+            return [(name, _columns.of_series(name, frame[name], kind)) for name, kind in kinds]
+        table = np.array(X, dtype=object, ndmin=2) if frame is None else frame
+        if table.shape[1] != len(kinds):
+            _data.require_width(self, table.shape[1])
+        names = list(self._columns) if table.shape[1] == len(kinds) else self._given
+        if isinstance(table, np.ndarray):
+            return [(name, _columns.of_cells(table[:, names.index(name)], kind)) for name, kind in kinds]
+        series = list(table.iter_columns())
+        return [(name, _columns.of_series(name, series[names.index(name)], kind)) for name, kind in kinds]
 
-            X = pd.DataFrame(X if type(X) is np.ndarray else np.array(X, dtype=object))
-        elif not _data.is_frame(X):
-            X = _data.doubles(X, min_rows=0)
-            _data.require_width(self, X.shape[1])
-            return X
-        if not _data.is_frame(X):
-            return _data.doubles(X, min_rows=0)
-        if X.shape[1] != len(self._columns):
-            _data.require_width(self, X.shape[1])
-        kinds = enumerate(self._columns.items())
-        return [(name, _data.column(name, X.iloc[:, place], not is_text)) for place, (name, is_text) in kinds]
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # What follows from the model is made anew, so that the pickles of any release work.
+        if "_model" in state:
+            self._adopt(self._model)
 
     def _adopt(self, model: _native.Model) -> None:
         self._model = model
         self._columns = {column: is_text for _, column, is_text in model.sources()}
-        self._has_text = any(self._columns.values())
+        self._given = getattr(self, "_given", list(self._columns))
+        self._takes_numbers = model.takes_plain_rows() and len(self._given) == len(self._columns)
         history, held_out = model.history(), model.held_out()
         self.n_rules_ = model.rule_count()
         self.history_ = history and History(history[0], np.array(history[1]), np.array(history[2]))
         self.n_iter_ = len(history[1]) if history else 1
         self.held_out_ = held_out and HeldOut(*held_out)
         self.feature_importances_ = np.array(model.importance())
+        if len(self._given) > len(self._columns):
+            shares = dict(zip(self._columns, model.importance(), strict=True))
+            self.feature_importances_ = np.array([shares.get(name, 0.0) for name in self._given])
 
     def _fitted(self) -> _native.Model:
         if "_model" not in vars(self):
             check_is_fitted(self, "_model")
         return self._model
 
-    def _outputs(self, X: Any) -> Doubles:
-        return self._fitted().predict(self._inputs(X), self.n_jobs)
+    def _outputs(self, X: Any, level: float | None = None) -> Doubles:
+        outputs, notes = self._fitted().predict(self._inputs(X), level, self.n_jobs)
+        if notes:
+            _parameters.warn(notes)
+        return outputs
 
-    def _one_row(self, row: Any) -> Inputs:
+    def _as_rows(self, row: Any) -> Any:
+        if hasattr(row, "to_dict") and hasattr(self, "feature_names_in_") and np.ndim(row) == 1:
+            named = row.to_dict()
+            row = named if isinstance(named, dict) and all(isinstance(it, str) for it in named) else row
         if isinstance(row, dict):
             if absent := [name for name in self._columns if name not in row]:
                 raise ValueError(f'there is no column "{absent[0]}"')
             row = [row[name] for name in self._columns]
-        if hasattr(row, "to_frame"):
-            return self._inputs(row.to_frame().T)
-        if np.ndim(row) == 2 and len(row) != 1:
+        is_table = _data.frame_of(row) is not None or np.ndim(row) == 2
+        if is_table and len(row) != 1:
             raise ValueError(f"expected one row, but got {len(row)}")
-        return self._inputs(row if np.ndim(row) == 2 else [row])
+        return row if is_table else np.array([list(row)], dtype=object)
 
     @property
     def rules_(self) -> Rules:
@@ -204,12 +224,13 @@ class Predictor(BaseEstimator):
             For an ANFIS classifier it explains the class's score, before the softmax.
         """
         model = self._fitted()
-        inputs, names = self._one_row(row), model.classes() or model.targets()
+        rows, names = self._as_rows(row), model.classes() or model.targets()
+        outputs = self._outputs(rows)
         if output is None:
-            output = names[int(model.predict(inputs, 1).argmax()) if model.classes() else 0]
+            output = names[int(outputs.argmax()) if model.classes() else 0]
         if str(output) not in names:
             raise ValueError(f"`output` must be one of {names}, but is {output!r}")
-        value, parts = model.explain(inputs)[names.index(str(output))]
+        value, parts = model.explain(self._inputs(rows))[names.index(str(output))]
         return Explanation(str(output), value, [Contribution(*part) for part in parts], self.rules_)
 
     def report(self, X: Any, y: Any, path: Path | None = None) -> Report:

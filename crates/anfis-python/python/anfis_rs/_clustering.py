@@ -57,8 +57,9 @@ class _Clustering(ClusterMixin, BaseEstimator):
 
     def _rows(self, X: Any) -> Doubles:
         check_is_fitted(self, "_clusters")
-        if hasattr(self, "feature_names_in_") and _data.column_names(X):
-            X = _data.select(X, self.feature_names_in_)
+        frame = _data.frame_of(X)
+        if frame is not None and hasattr(self, "feature_names_in_") and _data.column_names(X):
+            X = _data.select(frame, self.feature_names_in_).to_native()
         rows = _data.doubles(X, min_rows=0)
         _data.require_width(self, rows.shape[1])
         return rows

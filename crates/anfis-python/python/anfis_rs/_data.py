@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array
-
-# What `pandas.api.types.infer_dtype` calls the columns that hold only numbers.
-_NUMERIC_KINDS = ("floating", "integer", "mixed-integer-float", "decimal", "empty")
 
 
 class Labels(NamedTuple):
@@ -23,8 +22,15 @@ class Labels(NamedTuple):
     declared: bool
 
 
+@dataclass
+class Dates:
+    """Numbers that grow with time."""
+
+    moments: Doubles
+
+
 Doubles: TypeAlias = NDArray[np.float64]
-Column: TypeAlias = Doubles | Labels
+Column: TypeAlias = Doubles | Labels | Dates
 Inputs: TypeAlias = Doubles | list[tuple[str, Column]]
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -39,18 +45,26 @@ class Examples(NamedTuple):
     weights: Doubles | None
 
 
-def is_frame(X: Any) -> bool:
-    return hasattr(X, "iloc") and hasattr(X, "columns")
+def frame_of(X: Any) -> nw.DataFrame[Any] | None:
+    """The frame of any library, or `None` for anything else."""
+    if type(X) in (np.ndarray, list):
+        return None
+    frame = nw.from_native(X, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        return frame.collect()
+    return frame if isinstance(frame, nw.DataFrame) else None
 
 
 def column_names(X: Any) -> list[str] | None:
-    names = list(getattr(X, "columns", [None]))
-    return names if all(isinstance(name, str) for name in names) else None
+    frame = frame_of(X)
+    return frame.columns if frame is not None and all(isinstance(it, str) for it in frame.columns) else None
 
 
 def doubles(X: Any, min_rows: int = 1) -> Doubles:
     """A C-contiguous matrix, which is `X` itself if it is one already. The library checks its values."""
     if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
+        if (frame := frame_of(X)) is not None:
+            X = frame.to_numpy()
         X = np.ma.filled(X.astype(float), np.nan) if np.ma.isMaskedArray(X) else X
         X = check_array(X, dtype=np.float64, order="C", ensure_all_finite=False, ensure_min_samples=min_rows)
     return X if X.flags.c_contiguous and X.flags.aligned else X.copy(order="C")
@@ -65,28 +79,11 @@ def weights(sample_weight: Any, rows: int) -> Doubles | None:
     return values if values.ndim else np.full(rows, values)
 
 
-def column(name: str, cells: Any, as_numbers: bool | None = None) -> Column:
-    """A pandas series as numbers, or as labels that the library types as it does a file's cells.
-
-    `as_numbers` says what a fitted model holds in this column.
-    """
-    import pandas as pd
-
-    kind = pd.api.types.infer_dtype(cells)
-    if kind.startswith(("date", "time", "period", "complex")):
-        raise ValueError(f'column "{name}" holds {kind} values; drop it, or make numbers or categories of it')
-    if (kind in _NUMERIC_KINDS and as_numbers is not False) or (kind == "boolean" and as_numbers):
-        return np.array(pd.to_numeric(cells).to_numpy(dtype=np.float64, na_value=np.nan))
-    codes, levels = pd.factorize(cells)
-    return Labels(codes.astype(np.intp), [str(level) for level in levels], kind in ("categorical", "boolean"))
-
-
-def select(frame: Any, names: Sequence[str]) -> Any:
+def select(frame: nw.DataFrame[Any], names: Sequence[str]) -> nw.DataFrame[Any]:
     """The named columns of a frame, in that order."""
-    for name in names:
-        if (count := list(frame.columns).count(name)) != 1:
-            raise ValueError(f'there {"is no column" if count == 0 else "are several columns"} "{name}"')
-    return frame[list(names)]
+    if absent := sorted(set(names) - set(frame.columns), key=list(names).index):
+        raise ValueError(f'there is no column "{absent[0]}"')
+    return frame[:, list(names)]
 
 
 def remember_columns(estimator: BaseEstimator, X: Any, width: int) -> None:

@@ -41,11 +41,11 @@ def load(path: Path) -> Any:
     estimator: Any
     if (labels := model.classes()) is not None:
         estimator = _CLASSIFIERS[model.kind()]()
-        estimator.classes_ = _typed(labels)
+        estimator.classes_ = np.array(labels, dtype=object) if model.has_text_labels() else _typed(labels)
     else:
         estimator = _REGRESSORS[model.kind()]()
         estimator._is_flat = len(model.targets()) == 1
-    names = [label for label, _, _ in model.sources()]
+    names = list(dict.fromkeys(column for _, column, _ in model.sources()))
     estimator.n_features_in_ = len(names)
     if names != [f"x{number}" for number in range(1, len(names) + 1)]:
         estimator.feature_names_in_ = np.array(names, dtype=object)
@@ -60,6 +60,6 @@ def _typed(labels: list[str]) -> NDArray[Any]:
             values = [kind(label) for label in labels]
         except ValueError:
             continue
-        if list(map(str, values)) == labels:
+        if list(map(str, values)) == labels and values == sorted(values):
             return np.array(values)
     return np.array(labels, dtype=object)

@@ -90,8 +90,14 @@ class History(NamedTuple):
 
 
 class HeldOut(NamedTuple):
-    """Each target's RMSE, or the one accuracy, on held-out rows, beside a linear model's."""
+    """Each target's RMSE, or the one accuracy, on unseen rows, beside a linear model's.
+
+    The errors are standard errors. `scoring` is "cross-validated", "held-out", "later" or "validation".
+    """
 
     rows: int
     scores: list[float]
     linear_scores: list[float]
+    errors: list[float]
+    linear_errors: list[float]
+    scoring: str

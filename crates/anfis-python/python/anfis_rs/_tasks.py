@@ -11,7 +11,7 @@ from sklearn.base import ClassifierMixin, MultiOutputMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from . import _data
+from . import _data, _parameters
 from ._base import Predictor
 from ._data import Doubles
 
@@ -49,15 +49,16 @@ class Regressor(MultiOutputMixin, RegressorMixin, Predictor):
     def predict_one(self, row: Any) -> Any:
         """Predict one row, given as a list, with the least delay: a float, or a list for several targets."""
         try:
-            if type(row) is list and not self._has_text:
-                return self._model.predict_one(row)
+            if type(row) is list and self._takes_numbers and (value := self._model.predict_one(row)) is not None:
+                return value
         except (AttributeError, TypeError):
             pass  # The general way explains what is wrong.
-        outputs = self._fitted().predict(self._one_row(row), 1)[0].tolist()
+        self._fitted()
+        outputs = self._outputs(self._as_rows(row))[0].tolist()
         return outputs if len(outputs) > 1 else outputs[0]
 
     def predict_interval(self, X: Any, level: float = 0.9) -> tuple[Doubles, Doubles]:
-        """Bound each prediction, by a conformal quantile of the held-out errors.
+        """Bound each prediction, by a conformal quantile of the held-out errors on such rows.
 
         Parameters
         ----------
@@ -71,12 +72,14 @@ class Regressor(MultiOutputMixin, RegressorMixin, Predictor):
         lower, upper : ndarray
             Each shaped as `predict` returns it.
         """
-        outputs, margins = self._outputs(X), np.array(self._model.margins(level))
+        outputs, margins = np.hsplit(self._outputs(X, level), 2)
         return self._shaped(outputs - margins), self._shaped(outputs + margins)
 
     def forecast(self, series: Any, steps: int = 1) -> Doubles:
         """Continue a frame, oldest row first, with a model that `anfis fit --lags` made."""
-        return self._shaped(self._fitted().forecast(self._inputs(series), max(steps, 0)))
+        values, notes = self._fitted().forecast(self._inputs(series), max(steps, 0))
+        _parameters.warn(notes)
+        return self._shaped(values)
 
 
 class Classifier(ClassifierMixin, Predictor):
@@ -95,7 +98,7 @@ class Classifier(ClassifierMixin, Predictor):
     def _targets(self, y: Any, new_classes: bool) -> tuple[Doubles, list[str]]:
         y, classes = column_or_1d(y), self.classes_
         if not (known := np.isin(y, classes)).all():
-            if not new_classes or not known.any():
+            if not new_classes:
                 raise ValueError(f"the class {y[known.argmin()]} is not one of {classes.tolist()}")
             check_classification_targets(y)
             classes = np.concatenate([classes, np.unique(y[~known])])
@@ -104,6 +107,9 @@ class Classifier(ClassifierMixin, Predictor):
         # The known classes keep their text, whatever type the new ones have.
         labels = [str(label) for label in (*self.classes_, *classes[len(self.classes_) :])]
         return places.astype(np.float64)[:, None], labels
+
+    def _has_text_labels(self) -> bool:
+        return all(isinstance(label, str) for label in self.classes_)
 
     def _class_weights(self) -> list[tuple[str, float]]:
         if self.class_weight is None or self.class_weight == "balanced":
@@ -125,10 +131,9 @@ class Classifier(ClassifierMixin, Predictor):
     def predict_one(self, row: Any) -> Any:
         """The likeliest class of one row, given as a list, with the least delay."""
         try:
-            if type(row) is list and not self._has_text:
-                probabilities = self._model.predict_one(row)
-                return self.classes_[probabilities.index(max(probabilities))]
+            if type(row) is list and self._takes_numbers and (shares := self._model.predict_one(row)):
+                return self.classes_[shares.index(max(shares))]
         except (AttributeError, TypeError):
             pass  # The general way explains what is wrong.
-        best = self._fitted().predict(self._one_row(row), 1).argmax()
-        return self.classes_[best]
+        self._fitted()
+        return self.classes_[self._outputs(self._as_rows(row)).argmax()]

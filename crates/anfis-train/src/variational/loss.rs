@@ -6,7 +6,8 @@ use faer::Mat;
 
 use super::forward::{read, softmax_of_tile, write};
 use super::recipe::{
-    FARTHEST_LOG_ODDS, LEAST_CURVATURE, LEAST_NOISE, MOST_JITTERED_NOISE, NOISE_SHARE, OPTIMISM, OUTLIER,
+    EXCESS_SHARE, FARTHEST_LOG_ODDS, LEAST_CURVATURE, LEAST_NOISE, MOST_JITTERED_NOISE, NOISE_SHARE,
+    OPTIMISM, OUTLIER, TAIL_SHARE,
 };
 use crate::{Examples, Measure};
 
@@ -19,6 +20,7 @@ pub(super) enum Loss {
         variances: Vec<f64>,
         /// The factor by which the true noise variance is taken to exceed that of the residuals.
         inflation: f64,
+        tails: Vec<Tail>,
     },
     /// One output, the log odds of the second class.
     TwoClasses,
@@ -26,6 +28,15 @@ pub(super) enum Loss {
         /// Scratch for the softmax, a column per class.
         tile: Vec<Column>,
     },
+}
+
+/// The residuals of one output that are too large to pull in full.
+#[derive(Clone, Copy)]
+pub(super) struct Tail {
+    /// Where they begin, in noise deviations (δ).
+    pub start: f64,
+    /// The mean pull that they lose. Every row makes up for it, so that the outputs estimate the mean.
+    pub excess: f64,
 }
 
 /// The rows of one batch.
@@ -46,9 +57,12 @@ impl Batch<'_> {
 impl Loss {
     pub fn new(examples: &Examples, scaling: &Scaling) -> Self {
         match (examples.has_classes(), examples.targets().columns()) {
-            (false, outputs) => {
-                Self::Numbers { scaling: scaling.clone(), variances: vec![1.0; outputs], inflation: 1.0 }
-            }
+            (false, outputs) => Self::Numbers {
+                scaling: scaling.clone(),
+                variances: vec![1.0; outputs],
+                inflation: 1.0,
+                tails: vec![Tail { start: OUTLIER, excess: 0.0 }; outputs],
+            },
             (true, 2) => Self::TwoClasses,
             (true, classes) => Self::Classes { tile: vec![Column::ZERO; classes] },
         }
@@ -89,23 +103,31 @@ impl Loss {
         let targets = batch.examples.targets();
         let tiles = (0..batch.rows.len()).step_by(TILE);
         match self {
-            Self::Numbers { scaling, variances, inflation } => {
+            Self::Numbers { scaling, variances, inflation, tails } => {
                 for (output, (variance, (offset, unit))) in
                     variances.iter_mut().zip(scaling.pairs()).enumerate()
                 {
-                    let limit = OUTLIER * variance.sqrt();
+                    let tail = &mut tails[output];
+                    let limit = tail.start * variance.sqrt();
                     let precision = (*variance * *inflation).recip();
                     let per_unit = unit.recip();
                     let mut squares = 0.0;
+                    let mut excess = 0.0;
+                    let mut beyond = 0.0;
                     let cells =
                         by_outputs.col_as_slice_mut(output).iter_mut().zip(outputs.col_as_slice(output));
                     for ((by_output, value), &row) in cells.zip(batch.rows) {
                         let residual = value - (targets[row][output] - offset) * per_unit;
                         let pull = batch.weight(row) * residual.max(-limit).min(limit);
-                        *by_output = pull * precision;
+                        *by_output = (pull + batch.weight(row) * tail.excess) * precision;
                         squares += residual * pull;
+                        excess += batch.weight(row) * residual - pull;
+                        beyond += if residual.abs() > limit { batch.weight(row) } else { 0.0 };
                     }
-                    *variance += NOISE_SHARE * (squares / batch.rows.len() as f64 + LEAST_NOISE - *variance);
+                    let rows = batch.rows.len() as f64;
+                    tail.excess += EXCESS_SHARE * (excess / rows - tail.excess);
+                    tail.start = (tail.start * (1.0 + (beyond / rows).min(1.0) - TAIL_SHARE)).max(OUTLIER);
+                    *variance += NOISE_SHARE * (squares / rows + LEAST_NOISE - *variance);
                 }
             }
             Self::TwoClasses => {

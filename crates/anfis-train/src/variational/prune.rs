@@ -12,7 +12,7 @@ struct Row {
     shares: Vec<f64>,
     /// Output by output, each rule's proposal less the output.
     leads: Vec<f64>,
-    /// The loss's second derivative in each output.
+    /// The weighted loss's second derivative in each output.
     curvatures: Vec<f64>,
 }
 
@@ -26,13 +26,14 @@ pub(super) fn needed_rules(
 ) -> Vec<bool> {
     let rules = learned.sizes.rules;
     let mut rows = Vec::new();
+    let weights = sample.relative_weights();
     Forward::new(learned.sizes, JUDGED_BATCH).visit(
         learned,
         frame,
         sample.inputs(),
         JUDGED_ROWS,
-        |forward, place, _| {
-            rows.push(Row::of(forward, place, loss));
+        |forward, place, row| {
+            rows.push(Row::of(forward, place, loss, weights.as_ref().map_or(1.0, |weights| weights[row])));
         },
     );
     let mut kept = vec![true; rules];
@@ -53,7 +54,7 @@ pub(super) fn needed_rules(
 }
 
 impl Row {
-    fn of(forward: &Forward, place: usize, loss: &Loss) -> Self {
+    fn of(forward: &Forward, place: usize, loss: &Loss, weight: f64) -> Self {
         let sizes = forward.sizes;
         let outputs: Vec<f64> = forward.outputs.row(place).iter().copied().collect();
         let mut leads = Vec::with_capacity(sizes.outputs * sizes.rules);
@@ -64,7 +65,7 @@ impl Row {
         Self {
             shares: forward.shares.row(place).iter().copied().collect(),
             leads,
-            curvatures: loss.curvatures(&outputs),
+            curvatures: loss.curvatures(&outputs).iter().map(|curvature| weight * curvature).collect(),
         }
     }
     /// Without a rule of share w, an output moves by `w / (1 − w)` times that rule's lead.

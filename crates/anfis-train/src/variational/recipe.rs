@@ -126,6 +126,11 @@ pub const ANCHORS_STOP: f64 = 0.8;
 
 /// A residual of more than this many noise deviations pulls no harder (δ). Normal noise seldom goes so far.
 pub const OUTLIER: f64 = 3.0;
+/// δ grows until at most this share of the rows lies beyond it.
+/// More are no outliers, but the shape of the noise.
+pub const TAIL_SHARE: f64 = 0.01;
+/// A batch's share in the running mean of the pull that those rows lose. They are rare, so it is small.
+pub const EXCESS_SHARE: f64 = 0.01;
 /// A batch's share in the running noise variance, which so averages some thousands of rows.
 pub const NOISE_SHARE: f64 = 0.03;
 /// Keeps the noise variance of exact data above zero.

@@ -306,7 +306,12 @@ fn a_rule_goes_if_the_loss_rises_by_less_than_two_without_it() {
             let pairs = outputs(rules, &x, &x).into_iter().zip(outputs(&without(rules, rule), &x, &x));
             pairs.map(|(with, without)| 0.5 * (with - without).powi(2)).sum()
         };
-        examples.inputs().iter().map(of_row).sum()
+        examples
+            .inputs()
+            .iter()
+            .zip(examples.relative_weights().unwrap())
+            .map(|(row, weight)| weight * of_row(row))
+            .sum()
     };
     let mut rules = random_rules(2);
     let mut left: Vec<usize> = (1..RULES).collect();

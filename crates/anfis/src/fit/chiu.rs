@@ -16,6 +16,10 @@ const RADIUS_FACTORS: [f64; 5] = [0.55, 0.42, 0.32, 0.24, 0.17];
 const SAMPLE_ROWS: usize = 5000;
 const RULES_PER_CLASS: usize = 50;
 
+/// A wider radius is preferred within this many standard errors.
+/// A whole one gives away points on a small table.
+const SLACK: f64 = 0.5;
+
 /// Settings of Chiu's classifier.
 #[derive(Clone, Debug, Default)]
 pub struct Chiu {
@@ -72,8 +76,16 @@ impl Chiu {
         };
         let Trained { rules, history, .. } =
             trial.map_or_else(|| fit(radius, job.training, job.checking), Ok)?;
-        let fitted = if job.holds_out() { fit(radius, job.all, None)?.rules } else { rules.clone() };
+        let mut fitted = rules.clone();
+        if job.holds_out() {
+            // Clustering all rows finds other centers, which may be worse than those that were checked.
+            let refitted = fit(radius, job.all, None)?.rules;
+            if mistakes(job, &refitted, job.all)? <= mistakes(job, &rules, job.all)? {
+                fitted = refitted;
+            }
+        }
         Ok(Outcome {
+            judges: Vec::new(),
             fitted: job.predictor(fitted),
             trial: Some(job.predictor(rules)),
             history: Some(history),
@@ -95,16 +107,14 @@ impl Chiu {
             SAMPLE_ROWS,
             &mut random::seeded(job.seed),
         ))?;
-        let standard_error = |error: f64| (error * (1.0 - error) / checking.rows() as f64).sqrt();
-        let (radius, trial) = simplest_good(radii, standard_error, |&radius| {
+        let slack = |error: f64| SLACK * (error * (1.0 - error) / checking.rows() as f64).sqrt();
+        let (radius, trial) = simplest_good(radii, slack, |&radius| {
             let untuned = self.untuned(job, radius, &sample)?;
             if radius < radii[0] && untuned.rules().len() > RULES_PER_CLASS * untuned.outputs().len() {
                 return Err(error!(TooLarge, "the radius gives too many rules"));
             }
             let trial = tuning.tune(&untuned, &sample, Some(checking), job.observer)?;
-            let predicted = job.predictor(trial.rules.clone()).predict(checking.inputs())?;
-            let actual = checking.targets().largest_per_row();
-            Ok((1.0 - ClassMetrics::weighted(&actual, &predicted, checking.weights())?.accuracy, trial))
+            Ok((mistakes(job, &trial.rules, checking)?, trial))
         })?;
         Ok((radius, Some(trial).filter(|_| sample.rows() == job.training.rows())))
     }
@@ -136,4 +146,10 @@ impl Chiu {
             generate::from_centers(job.variables.clone(), &centers, shape)?.into_parts();
         RuleBase::new(inputs, outputs, rules, Logic { combine: Combine::Strongest, ..logic })
     }
+}
+
+/// The weighted share of the rows that get another class.
+fn mistakes(job: &Job, rules: &RuleBase, rows: &Examples) -> Result<f64> {
+    let predicted = job.predictor(rules.clone()).predict(rows.inputs())?;
+    Ok(1.0 - ClassMetrics::weighted(&rows.targets().largest_per_row(), &predicted, rows.weights())?.accuracy)
 }

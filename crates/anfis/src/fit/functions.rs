@@ -37,6 +37,7 @@ pub(super) fn fit(job: &Job, settings: &FuzzyFunctions) -> Result<Outcome> {
     let trial = trial.map_or_else(|| fit(count, job.training), Ok)?;
     let fitted = if job.holds_out() { fit(count, job.all)? } else { trial.clone() };
     Ok(Outcome {
+        judges: Vec::new(),
         fitted,
         trial: Some(trial),
         history: None,

@@ -1,6 +1,6 @@
 //! What every method is given, and what it hands back.
 
-use anfis_core::{ColumnSummary, Observer, Result, Scaling, parallel};
+use anfis_core::{ColumnSummary, Matrix, Observer, Result, Scaling, parallel};
 use anfis_rules::RuleBase;
 use anfis_rules::generate::Variables;
 use anfis_train::{Examples, History, Memory, Trained, linear_model};
@@ -14,15 +14,33 @@ pub(super) struct Job<'a> {
     /// The same, less any that are held out.
     pub training: &'a Examples<'a>,
     pub checking: Option<&'a Examples<'a>>,
-    /// Linear or logistic regression on all rows, and on the training rows.
+    /// Every split of the rows. The two above are those of the last.
+    pub trials: &'a [Trial<'a>],
+    /// Linear or logistic regression on all rows.
     pub linear: Trained,
-    pub trial_linear: Predictor,
     pub seed: u64,
     pub observer: &'a dyn Observer,
     target_scaling: Scaling,
 }
 
+/// Rows to fit to, and others for the method's choices.
+pub(super) struct Trial<'a> {
+    pub training: Examples<'a>,
+    pub checking: Examples<'a>,
+    /// For each checking row, which others count as the same draw.
+    pub units: Vec<usize>,
+}
+
+/// What predicts some of a trial's checking rows, and was neither fitted to them nor chosen by them.
+pub(super) struct Judge {
+    pub trial: usize,
+    pub rows: Vec<usize>,
+    pub predictor: Predictor,
+}
+
 pub(super) struct Outcome {
+    /// Empty unless the method makes its choices crosswise, so that its checking rows can also score it.
+    pub judges: Vec<Judge>,
     pub fitted: Predictor,
     /// The same method's result without the held-out rows, if `fitted` has seen them.
     pub trial: Option<Predictor>,
@@ -35,20 +53,20 @@ impl<'a> Job<'a> {
     pub fn new(
         variables: Variables,
         all: &'a Examples,
-        training: Option<&'a Examples>,
-        checking: Option<&'a Examples>,
+        trials: &'a [Trial],
         seed: u64,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
-        let parts: Vec<&Examples> = [all].into_iter().chain(training).collect();
-        let linears: Result<Vec<Trained>> =
-            parallel::map(&parts, |rows| linear_model(variables.clone(), rows, observer));
-        let mut linears = linears?;
-        let trial_linear = Predictor::of_rules(linears[linears.len() - 1].rules.clone(), all.has_classes());
+        let linear = linear_model(variables.clone(), all, observer)?;
         let target_scaling = Scaling::standard(&ColumnSummary::of(all.targets()));
-        let training = training.unwrap_or(all);
-        let linear = linears.swap_remove(0);
-        Ok(Self { variables, all, training, checking, linear, trial_linear, seed, observer, target_scaling })
+        let training = trials.last().map_or(all, |trial| &trial.training);
+        let checking = trials.last().map(|trial| &trial.checking);
+        Ok(Self { variables, all, training, checking, trials, linear, seed, observer, target_scaling })
+    }
+
+    /// Linear or logistic regression on some of the rows.
+    pub fn linear_on(&self, rows: &Examples) -> Result<Predictor> {
+        Ok(self.predictor(linear_model(self.variables.clone(), rows, self.observer)?.rules))
     }
 
     /// Whether rows were held out, and so wait for a final fit.
@@ -61,8 +79,7 @@ impl<'a> Job<'a> {
     }
 
     /// Each row's weighted loss: the cross-entropy, or the mean squared error on standardized targets.
-    pub fn losses(&self, predictor: &Predictor, rows: &Examples) -> Result<Vec<f64>> {
-        let predicted = predictor.predict(rows.inputs())?;
+    pub fn losses(&self, predicted: &Matrix, rows: &Examples) -> Vec<f64> {
         let weights = rows.relative_weights();
         let loss = |row: usize| {
             let pairs = predicted[row].iter().zip(&rows.targets()[row]).zip(self.target_scaling.units());
@@ -77,11 +94,11 @@ impl<'a> Job<'a> {
             };
             loss * weights.as_ref().map_or(1.0, |weights| weights[row])
         };
-        Ok((0..rows.rows()).map(loss).collect())
+        (0..rows.rows()).map(loss).collect()
     }
 
     pub fn loss(&self, predictor: &Predictor, rows: &Examples) -> Result<f64> {
-        Ok(mean(&self.losses(predictor, rows)?))
+        Ok(mean(&self.losses(&predictor.predict(rows.inputs())?, rows)))
     }
 
     /// The loss on the checking rows, or without any on the training rows.
@@ -115,4 +132,12 @@ pub(super) fn simplest_good<C: Sync + Clone, T: Send>(
     let lowest = fits.iter().map(|fit| fit.0).fold(f64::INFINITY, f64::min);
     let good = fits.into_iter().find(|fit| fit.0 <= lowest + slack(lowest));
     good.map(|(_, candidate, fitted)| (candidate, fitted)).ok_or(refusal)
+}
+
+/// Deals rows into so many hands, unit by unit, and returns each row's hand.
+pub(super) fn dealt(units: &[usize], hands: usize) -> Vec<usize> {
+    let mut different = units.to_vec();
+    different.sort_unstable();
+    different.dedup();
+    units.iter().map(|unit| different.partition_point(|other| other < unit) % hands).collect()
 }

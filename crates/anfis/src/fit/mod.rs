@@ -8,9 +8,11 @@ mod method;
 mod partition;
 mod partitioned;
 mod plan;
+mod score;
 mod start;
 pub(crate) mod summary;
 mod weights;
+mod wild;
 
 pub use self::chiu::Chiu;
 pub(crate) use self::method::{Choice, FitMethod};

@@ -37,6 +37,15 @@ impl Partitioned {
         }
     }
 
+    /// Whether the checking rows pick an epoch or a kernel's width.
+    pub fn makes_choices(&self) -> bool {
+        let makes_one_pass = self
+            .trainer
+            .as_ref()
+            .is_some_and(|it| matches!(it.method(), Method::LeastSquares | Method::Online));
+        !makes_one_pass || matches!(self.start, Start::Clusters { choose_width: true, .. })
+    }
+
     pub(super) fn fit(&self, job: &Job) -> Result<Outcome> {
         let (start, (trained, trainer)) = match self.start.candidates(job.training)? {
             None => (self.start.clone(), self.train(job, &self.start)?),
@@ -56,6 +65,7 @@ impl Partitioned {
 
         let trial = job.predictor(trained.rules.clone());
         let as_trained = Outcome {
+            judges: Vec::new(),
             fitted: trial.clone(),
             trial: None,
             history: Some(trained.history),

@@ -1,20 +1,30 @@
 //! The course of every fit: weigh and split the rows, run one method, and record how it did.
+//!
+//! No row that made a choice, such as the epoch to stop at, also gives the score.
 
-use anfis_core::split::Splitter;
-use anfis_core::{Error, Observer, Result, check};
-use anfis_train::Examples;
+use anfis_core::split::Split;
+use anfis_core::{Error, Observer, Result, check, parallel};
+use anfis_record::Scoring;
+use anfis_rules::RuleBase;
 
-use super::automatic::wild;
-use super::job::Job;
+use super::job::{Job, Judge, Outcome, Trial, dealt};
 use super::method::FitMethod;
+use super::score::Unseen;
 use super::start::Start;
-use super::summary;
 use super::weights::ClassWeights;
+use super::{summary, wild};
+use crate::dataset::{Arrangement, picked};
+use crate::model::Predictor;
 use crate::{Dataset, Model};
 
 const USUAL_FRACTION: f64 = 0.2;
-const FEWEST_TO_SPLIT: usize = 20;
 const MOST_HELD_OUT: usize = 20_000;
+/// Counts of rows, in which copies are one. Below the first there is no score, and below the second no
+/// single split. From the last on, one split has enough rows both to choose and to score.
+const FEWEST_TO_SCORE: usize = 10;
+const FEWEST_TO_SPLIT: usize = 20;
+const LARGE: usize = 2000;
+const FOLDS: usize = 5;
 
 /// One method, and the settings that every method has.
 pub(crate) struct Plan<'a> {
@@ -22,6 +32,17 @@ pub(crate) struct Plan<'a> {
     pub class_weights: &'a ClassWeights,
     pub validation_fraction: Option<f64>,
     pub seed: u64,
+    /// Whether to estimate the error, which for some methods takes further fits.
+    pub is_scored: bool,
+}
+
+/// The rows of one fit.
+struct Rows<'a> {
+    /// As the user gave them, which is how they are scored.
+    given: &'a Dataset<'a>,
+    /// The same with any wild values reined in, which is how they are learned.
+    tamed: &'a Dataset<'a>,
+    arrangement: Arrangement,
 }
 
 impl Plan<'_> {
@@ -31,35 +52,188 @@ impl Plan<'_> {
         validation: Option<&Dataset>,
         observer: &dyn Observer,
     ) -> Result<Model> {
-        if let Some(validation) = validation {
-            self.check_validation(data, validation)?;
-        }
-        let usable = self.class_weights.apply(data, &data.examples)?;
-        let ordinary = matches!(self.method, FitMethod::Automatic(_)).then(|| wild::ordinary_rows(&usable));
-        let all = match ordinary.flatten() {
-            Some(rows) => usable.select(&rows)?,
-            None => usable.view(),
-        };
-        let (training, checking) = match validation {
-            Some(validation) => (None, Some(self.class_weights.apply(data, &validation.examples)?)),
-            None => self.hold_out(&all, data.schema.horizon() > 0)?.unzip(),
-        };
-        let job =
-            Job::new(data.variables(), &all, training.as_ref(), checking.as_ref(), self.seed, observer)?;
-        let mut outcome = self.method.fit(&job)?;
+        let fraction = self.validation_fraction.unwrap_or(0.0);
+        check::setting(
+            "validation_fraction",
+            fraction,
+            (0.0..1.0).contains(&fraction),
+            "at least 0 and below 1",
+        )?;
+        validation.map_or(Ok(()), |validation| self.check_validation(data, validation))?;
+        let validation = validation.map(|rows| self.class_weights.apply(data, rows)).transpose()?;
+        let mut notes = self.class_weights.notes(data);
+        let given = &self.class_weights.apply(data, data)?;
+        let tamed = if self.is_automatic() { wild::tamed(given, &mut notes)? } else { None };
+        let rows =
+            Rows { given, tamed: tamed.as_ref().unwrap_or(given), arrangement: Arrangement::of(given) };
 
-        outcome.fitted = match &self.method {
+        let mut unseen = Unseen::default();
+        let (outcome, linear, scoring) = match &validation {
+            Some(validation) => self.fit_validated(&rows, validation, &mut unseen, observer)?,
+            None => self.fit_split(&rows, &mut unseen, observer)?,
+        };
+        let all = &rows.tamed.examples;
+        let fitted = match &self.method {
             FitMethod::Partitioned(method) if matches!(method.start, Start::Given(_)) => outcome.fitted,
             FitMethod::Partitioned(method) => {
-                summary::made_readable(outcome.fitted, &all, !method.keep_order)?
+                summary::made_readable(outcome.fitted, all, !method.keep_order)?
             }
-            _ => summary::made_readable(outcome.fitted, &all, true)?,
+            _ => summary::made_readable(outcome.fitted, all, true)?,
         };
-        if all.rows() < usable.rows() {
-            let wild = usable.rows() - all.rows();
-            outcome.method += &format!(", without {wild} row(s) that have a value far beyond all others");
+        let mut record = summary::record(rows.tamed, &fitted, observer)?;
+        record.method = outcome.method;
+        record.history = outcome.history;
+        record.memory = outcome.memory;
+        record.checksum = Some(given.checksum());
+        unseen.record(scoring, &fitted, all, &mut record)?;
+        Ok(Model::new(data.schema.clone(), fitted, Some(linear), record)?.with_notes(notes))
+    }
+
+    fn is_automatic(&self) -> bool {
+        matches!(self.method, FitMethod::Automatic(_))
+    }
+
+    /// Whether the checking rows choose something that the same rows could not then score.
+    fn spoils_checking_rows(&self) -> bool {
+        self.is_scored
+            && match &self.method {
+                FitMethod::Automatic(_) => false,
+                FitMethod::Partitioned(method) => method.makes_choices(),
+                FitMethod::Chiu(_) => true,
+                FitMethod::Functions(settings) => settings.cluster_count().is_none(),
+            }
+    }
+
+    /// Runs the method. `scored` holds rows for each trial, which the method's judges predict. Without
+    /// judges, the last trial's model does.
+    fn run(
+        &self,
+        data: &Dataset,
+        trials: &[Trial],
+        scored: &[(Dataset, Vec<usize>)],
+        unseen: &mut Unseen,
+        observer: &dyn Observer,
+    ) -> Result<(Outcome, RuleBase)> {
+        let job = Job::new(data.variables(), &data.examples, trials, self.seed, observer)?;
+        let mut outcome = self.method.fit(&job)?;
+        if outcome.judges.is_empty() {
+            let predictor = outcome.trial.as_ref().unwrap_or(&outcome.fitted);
+            let judge = |(trial, (rows, _)): (usize, &(Dataset, _))| Judge {
+                trial,
+                rows: (0..rows.rows()).collect(),
+                predictor: predictor.clone(),
+            };
+            outcome.judges = scored.iter().enumerate().map(judge).collect();
         }
-        summary::finish(data, job, outcome)
+        let lines: Result<Vec<_>> =
+            parallel::map(&trials[..scored.len()], |trial| job.linear_on(&trial.training));
+        let lines = lines?;
+        for Judge { trial, rows, predictor } in &outcome.judges {
+            if let Some((data, units)) = scored.get(*trial) {
+                unseen.add(&data.examples.select(rows)?, picked(units, rows), predictor, &lines[*trial])?;
+            }
+        }
+        Ok((outcome, job.linear.rules))
+    }
+
+    fn fit_split(
+        &self,
+        rows: &Rows,
+        unseen: &mut Unseen,
+        observer: &dyn Observer,
+    ) -> Result<(Outcome, RuleBase, Scoring)> {
+        let arrangement = &rows.arrangement;
+        let is_small = (FEWEST_TO_SCORE..LARGE).contains(&arrangement.bundles())
+            && self.validation_fraction != Some(0.0);
+        let crosswise = is_small && self.is_automatic() && self.validation_fraction.is_none();
+        let nested = is_small && !self.is_automatic();
+        let splits = if crosswise {
+            arrangement.full_folds(FOLDS, self.seed)?
+        } else {
+            self.hold_out(rows)?.into_iter().collect()
+        };
+        let mut trials = Vec::new();
+        let mut scored = Vec::new();
+        for split in splits {
+            let [choosing, scoring] = if self.spoils_checking_rows() && !nested {
+                halves(&split, arrangement)
+            } else {
+                [split.clone(), split]
+            };
+            let [training, checking] = rows.tamed.split(&choosing)?;
+            trials.push(Trial {
+                training: training.examples,
+                checking: checking.examples,
+                units: arrangement.units(&choosing.test),
+            });
+            if self.is_scored && !nested {
+                let [_, test] = rows.given.split(&scoring)?;
+                scored.push((test, arrangement.units(&scoring.test)));
+            }
+        }
+        let (outcome, linear) = self.run(rows.tamed, &trials, &scored, unseen, observer)?;
+        if nested && self.is_scored {
+            *unseen = self.cross_validate(rows, observer)?;
+        }
+        let scoring = match () {
+            _ if arrangement.in_time_order => Scoring::Later,
+            _ if crosswise || nested => Scoring::CrossValidated,
+            _ => Scoring::HeldOut,
+        };
+        Ok((outcome, linear, scoring))
+    }
+
+    /// Repeats the whole fit, with its own choices, on each fold. A fold may have too few rows for the
+    /// settings, and there is then no score.
+    fn cross_validate(&self, rows: &Rows, observer: &dyn Observer) -> Result<Unseen> {
+        let folds = rows.arrangement.full_folds(FOLDS, self.seed)?;
+        let inner = Plan { method: self.method.clone(), is_scored: false, ..*self };
+        let parts: Result<Vec<Unseen>> = parallel::map(&folds, |split| {
+            let [training, test] = rows.given.split(split)?;
+            let rows_of_fold =
+                Rows { given: &training, tamed: &training, arrangement: Arrangement::of(&training) };
+            let mut unseen = Unseen::default();
+            let (outcome, linear, _) = inner.fit_split(&rows_of_fold, &mut unseen, observer)?;
+            let linear = Predictor::of_rules(linear, training.examples.has_classes());
+            unseen.add(&test.examples, rows.arrangement.units(&split.test), &outcome.fitted, &linear)?;
+            Ok(unseen)
+        });
+        match parts {
+            Err(Error::TooManyClusters { .. } | Error::TooFewRows(_)) => Ok(Unseen::default()),
+            parts => Ok(Unseen::joined(parts?)),
+        }
+    }
+
+    /// All the validation rows make the choices. For the score, each half makes them for the other.
+    fn fit_validated(
+        &self,
+        rows: &Rows,
+        validation: &Dataset,
+        unseen: &mut Unseen,
+        observer: &dyn Observer,
+    ) -> Result<(Outcome, RuleBase, Scoring)> {
+        let arrangement = Arrangement::of(validation);
+        let whole = Split { train: Vec::new(), test: (0..validation.rows()).collect() };
+        let mut run = |choosing: &Split, scoring: Option<&Split>| {
+            let checking = validation.examples.select(&choosing.test)?;
+            let trial = Trial {
+                training: rows.tamed.examples.view(),
+                checking,
+                units: arrangement.units(&choosing.test),
+            };
+            let scored = scoring
+                .map(|it| validation.select(&it.test).map(|data| (data, arrangement.units(&it.test))))
+                .transpose()?;
+            self.run(rows.tamed, &[trial], scored.as_slice(), unseen, observer)
+        };
+        let spoils = self.spoils_checking_rows();
+        if spoils && arrangement.bundles() > 1 {
+            let [first, second] = halves(&whole, &arrangement);
+            run(&first, Some(&second))?;
+            run(&second, Some(&first))?;
+        }
+        let (outcome, linear) = run(&whole, Some(&whole).filter(|_| self.is_scored && !spoils))?;
+        Ok((outcome, linear, Scoring::Validation))
     }
 
     fn check_validation(&self, data: &Dataset, validation: &Dataset) -> Result<()> {
@@ -72,34 +246,25 @@ impl Plan<'_> {
         check::count("classes in the validation rows", outputs(data), outputs(validation))
     }
 
-    /// The training rows and the held-out ones, unless none are held out.
-    fn hold_out(
-        &self,
-        all: &Examples,
-        in_time_order: bool,
-    ) -> Result<Option<(Examples<'static>, Examples<'static>)>> {
-        let usual = if all.rows() < FEWEST_TO_SPLIT { 0.0 } else { USUAL_FRACTION };
-        let fraction = self.validation_fraction.unwrap_or(usual);
-        check::setting(
-            "validation_fraction",
-            fraction,
-            (0.0..1.0).contains(&fraction),
-            "at least 0 and below 1",
-        )?;
+    /// One split, unless no rows are held out.
+    fn hold_out(&self, rows: &Rows) -> Result<Option<Split>> {
+        let usual = if rows.arrangement.bundles() < FEWEST_TO_SPLIT { 0.0 } else { USUAL_FRACTION };
+        let fraction =
+            self.validation_fraction.unwrap_or(usual).min(MOST_HELD_OUT as f64 / rows.given.rows() as f64);
         if fraction == 0.0 {
             return Ok(None);
         }
-        let classes = all.has_classes().then(|| all.targets().largest_per_row());
-        let splitter = match &classes {
-            _ if in_time_order => Splitter::InTimeOrder,
-            Some(classes) => Splitter::Stratified(classes),
-            None => Splitter::Shuffled,
-        };
-        let fraction = fraction.min(MOST_HELD_OUT as f64 / all.rows() as f64);
-        let split = splitter.hold_out(all.rows(), fraction, self.seed)?;
-        if split.test.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some((all.select(&split.train)?, all.select(&split.test)?)))
+        Ok(Some(rows.arrangement.hold_out(fraction, self.seed)?).filter(|split| !split.test.is_empty()))
     }
+}
+
+/// The same training rows with each half of the held-out ones. A lone unit cannot be parted.
+fn halves(split: &Split, arrangement: &Arrangement) -> [Split; 2] {
+    let units = arrangement.units(&split.test);
+    let turns = dealt(&units, 2);
+    [0, 1].map(|half| {
+        let test: Vec<usize> =
+            split.test.iter().zip(&turns).filter(|(_, turn)| **turn == half).map(|(&row, _)| row).collect();
+        Split { train: split.train.clone(), test: if test.is_empty() { split.test.clone() } else { test } }
+    })
 }

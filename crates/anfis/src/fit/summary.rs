@@ -1,16 +1,14 @@
 //! What a fitted model records, and what makes its rules easy to read.
 
 use anfis_core::{ColumnSummary, Matrix, Observer, Result, Scaling, UncheckedSamples, parallel, random};
-use anfis_record::{HeldOut, Record, RuleSummary};
+use anfis_record::{Record, RuleSummary};
 use anfis_table::Schema;
 use anfis_train::Examples;
 
-use super::job::{Job, Outcome};
-use crate::metrics::Metrics;
+use crate::Dataset;
 use crate::model::Predictor;
-use crate::{Dataset, Model};
 
-/// Summaries and intervals rest on at most this many rows.
+/// Summaries rest on at most this many rows.
 const SAMPLE_ROWS: usize = 2000;
 /// The rough number of operations that a summary may take, which shortens the sample of a large model.
 const BUDGET: usize = 50_000_000;
@@ -33,37 +31,13 @@ pub(super) fn made_readable(predictor: Predictor, rows: &Examples, reorder: bool
     Ok(Predictor::of_rules(base.select_rules(&order)?.name_sets(rows.inputs()), rows.has_classes()))
 }
 
-pub(super) fn finish(data: &Dataset, job: Job, outcome: Outcome) -> Result<Model> {
-    let Outcome { fitted, trial, history, memory, method } = outcome;
+/// A record of what the rules do on their training rows.
+pub(super) fn record(data: &Dataset, fitted: &Predictor, observer: &dyn Observer) -> Result<Record> {
     let mut record = Record::default();
-    record.method = method;
     record.rows = data.rows();
-    record.history = history;
-    record.memory = memory;
-    if let Some(checking) = job.checking {
-        let trial = trial.as_ref().unwrap_or(&fitted);
-        let scores = |predictor: &Predictor| {
-            Metrics::of(checking, &predictor.predict(checking.inputs())?).map(|it| it.scores())
-        };
-        record.held_out = Some(HeldOut::new(checking.rows(), scores(trial)?, scores(&job.trial_linear)?));
-        if !checking.has_classes() {
-            record.residuals = residuals(trial, &sample(checking, SAMPLE_ROWS)?)?;
-        }
-    }
-    record.summaries = summaries(&fitted, job.all)?;
-    record.importance = importance(&data.schema, &fitted, job.all, job.observer)?;
-    Model::new(data.schema.clone(), fitted, Some(job.linear.rules), record)
-}
-
-fn residuals(predictor: &Predictor, rows: &Examples) -> Result<Vec<Vec<f64>>> {
-    let predicted = predictor.predict(rows.inputs())?;
-    let sorted = |output: usize| {
-        let mut sizes: Vec<f64> =
-            predicted.column(output).zip(rows.targets().column(output)).map(|(a, b)| (a - b).abs()).collect();
-        sizes.sort_unstable_by(f64::total_cmp);
-        sizes
-    };
-    Ok((0..predicted.columns()).map(sorted).collect())
+    record.summaries = summaries(fitted, &data.examples)?;
+    record.importance = importance(&data.schema, fitted, &data.examples, observer)?;
+    Ok(record)
 }
 
 /// The rows that each rule covers, and their mean targets.

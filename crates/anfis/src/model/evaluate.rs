@@ -1,10 +1,11 @@
 //! Measuring a model on rows that have their targets.
 
 use anfis_core::{ColumnSummary, Matrix, Result, UncheckedSamples};
-use anfis_table::{Labels, Schema, Table, Target};
+use anfis_table::{Labels, Note, Schema, Table, Target};
 
 use super::{Model, Predictor};
 use crate::Dataset;
+use crate::dataset::Arrangement;
 use crate::metrics::Metrics;
 
 /// A model's predictions beside the truth and a baseline.
@@ -22,6 +23,12 @@ pub struct Evaluation<'a> {
     /// What the baseline is: linear or logistic regression on the training rows, or for an imported
     /// model the mean of these rows.
     pub baseline_name: &'static str,
+    /// The standard errors of the model's scores.
+    pub errors: Vec<f64>,
+    /// Those of the baseline's.
+    pub baseline_errors: Vec<f64>,
+    /// Whether these are the training rows, and any [`cautions`](Model::cautions).
+    pub notes: Vec<Note>,
 }
 
 impl Model {
@@ -61,8 +68,15 @@ impl Model {
             }
         };
         let predicted = widened(&self.predictor)?;
+        let units = Arrangement::of(&data).units(&(0..rows.rows()).collect::<Vec<_>>());
+        let errors = Metrics::standard_errors(rows, &predicted, Some(&units))?;
+        let baseline_errors = Metrics::standard_errors(rows, &baseline, Some(&units))?;
+        let mut notes = self.cautions(rows.inputs())?;
+        if self.record.checksum == Some(data.checksum()) {
+            notes.push(Note::TrainingRows);
+        }
         let (metrics, baseline) = (Metrics::of(rows, &predicted)?, Metrics::of(rows, &baseline)?);
-        Ok(Evaluation { data, predicted, metrics, baseline, baseline_name })
+        Ok(Evaluation { data, predicted, metrics, baseline, baseline_name, errors, baseline_errors, notes })
     }
 }
 

@@ -5,6 +5,8 @@ use std::path::Path;
 use anfis_core::{Error, Locate, Result, ensure, error};
 use anfis_formats::json::model::{self as file, Contents};
 use anfis_formats::{c, fis};
+use anfis_model::Inference;
+use anfis_rules::RuleBase;
 use anfis_table::Encoding;
 
 use super::{Model, Predictor};
@@ -111,6 +113,17 @@ impl Model {
                 "each category is an input of its own, named like column=level, that takes 1 or 0".to_owned(),
             );
         }
+        let (mut inputs, outputs, rules, logic) = inference.rules().clone().into_parts();
+        for (source, span) in self.schema.spans().filter(|(source, _)| source.has_missing_indicator()) {
+            let (Encoding::Number { fill: Some(fill) }, name) = (&source.encoding, &source.name) else {
+                continue;
+            };
+            notes
+                .push(format!("where {name:?} is missing, give {fill} for it, and 1 for the input after it"));
+            inputs[span.start + 1].name += &format!(":{fill}");
+        }
+        let inference =
+            &Inference::new(RuleBase::new(inputs, outputs, rules, logic)?).with_readout(inference.readout());
         let bytes = match format.as_str() {
             "c" => c::write(inference, &self.rule_texts(), settings)?.into_bytes(),
             #[cfg(feature = "onnx")]

@@ -1,5 +1,6 @@
 //! A fitted model, and predicting with it.
 
+mod cautions;
 mod evaluate;
 mod files;
 mod predictor;
@@ -13,8 +14,10 @@ use anfis_functions::FittedFunctions;
 use anfis_model::Explanation;
 use anfis_record::Record;
 use anfis_rules::RuleBase;
-use anfis_table::{Schema, Table, Target};
+use anfis_table::{Note, Schema, Table, Target};
 
+#[cfg(feature = "read")]
+pub(crate) use self::cautions::Cautions;
 pub use self::evaluate::Evaluation;
 #[cfg(feature = "read")]
 pub(crate) use self::evaluate::with_any_classes;
@@ -30,6 +33,7 @@ pub struct Model {
     predictor: Predictor,
     baseline: Option<RuleBase>,
     record: Record,
+    notes: Vec<Note>,
 }
 
 impl Model {
@@ -58,10 +62,23 @@ impl Model {
                 .iter()
                 .all(|sizes| sizes.is_sorted() && sizes.first().is_some_and(|&size| size >= 0.0))
             && record.held_out.iter().all(|it| it.scores.len() == scores && it.linear_scores.len() == scores)
+            && none_or(record.spreads.len(), outputs)
+            && record.spreads.iter().all(|spread| spread.is_sound(schema.width()))
             && record.history.iter().all(|history| history.best < history.epochs.len())
             && !matches!(&predictor, Predictor::Functions(functions) if functions.has_classes() != classes);
         ensure!(consistent, Inconsistent, "the model's record does not match its columns and rules");
-        Ok(Self { schema, predictor, baseline, record })
+        let learned_on = baseline.as_ref().or(predictor.rules()).map_or(&[][..], RuleBase::inputs);
+        let schema = schema.with_ranges(learned_on.iter().map(|input| input.range).collect());
+        Ok(Self { schema, predictor, baseline, record, notes: Vec::new() })
+    }
+
+    pub(crate) fn with_notes(self, notes: Vec<Note>) -> Self {
+        Self { notes, ..self }
+    }
+
+    /// What the user should know of the fit that has just made it. These are not saved.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     /// A model of rules written by hand or read from a file, as they are.
@@ -157,15 +174,51 @@ impl Model {
         Ok(self.predict(inputs)?.largest_per_row().into_iter().map(|class| labels[class].as_str()).collect())
     }
 
-    /// For each target, the half-width of an interval around a prediction that holds the true
-    /// value with probability `level`: a split-conformal quantile of the held-out errors.
+    /// For each row and target, the half-width of an interval around the `predicted` value that holds the
+    /// true one with probability `level`. It is a conformal quantile of the held-out errors, wider or narrower
+    /// as the errors are on such rows.
     ///
     /// # Errors
-    /// If the level is not between 0 and 1, or too few rows were held out to support it.
-    pub fn margins(&self, level: f64) -> Result<Vec<f64>> {
+    /// If the level is not between 0 and 1, too few rows were held out to support it, or the sizes differ.
+    pub fn margins(
+        &self,
+        inputs: &(impl AsSamples + ?Sized),
+        predicted: &Samples,
+        level: f64,
+    ) -> Result<Matrix> {
+        let quantiles = self.error_quantiles(level)?;
+        let inputs = inputs.as_samples()?;
+        inputs.require_columns(self.schema.width())?;
+        predicted.require_columns(quantiles.len())?;
+        check::count("predictions", inputs.rows(), predicted.rows())?;
+        let mut margins = Vec::with_capacity(predicted.values().len());
+        for (row, values) in inputs.iter().zip(predicted.iter()) {
+            for (output, (quantile, &value)) in quantiles.iter().zip(values).enumerate() {
+                margins.push(
+                    quantile * self.record.spreads.get(output).map_or(1.0, |spread| spread.at(row, value)),
+                );
+            }
+        }
+        Ok(Matrix::computed(margins, quantiles.len()))
+    }
+
+    /// Checks that the model can give intervals at this level.
+    ///
+    /// # Errors
+    /// As [`margins`](Self::margins).
+    pub fn check_level(&self, level: f64) -> Result<()> {
+        self.error_quantiles(level).map(drop)
+    }
+
+    fn error_quantiles(&self, level: f64) -> Result<Vec<f64>> {
         check::setting("level", level, level > 0.0 && level < 1.0, "above 0 and below 1")?;
         ensure!(self.classes().is_none(), Incompatible, "a classifier gives probabilities, not intervals");
         let held_out = self.record.residuals.iter().map(Vec::len).min().unwrap_or(0);
+        ensure!(
+            held_out > 0,
+            TooFewRows,
+            "this model has no intervals: it was imported, updated online, or fitted with no rows held out"
+        );
         let rank = (((held_out + 1) as f64 * level - 1e-9).ceil() as usize).max(1);
         let needed = (level / (1.0 - level) * (1.0 - 1e-9)).ceil().max(1.0);
         ensure!(

@@ -1,18 +1,18 @@
 //! New models made from a fitted one: updated on more rows, or bound to other columns.
 
-use anfis_core::{Observer, Result, ensure, error};
+use anfis_core::{ColumnSummary, Observer, Result, ensure, error};
 
 use anfis_rules::RuleBase;
 use anfis_train::{Memory, Trained, Trainer};
 
 use super::{Model, Predictor};
 use crate::Dataset;
-use crate::fit::summary;
+use crate::fit::{ClassWeights, summary};
 
 impl Model {
     /// Goes on learning from new rows, in order, by recursive least squares. The sets stay. At each
-    /// row the past is discounted by `forgetting`; 1 forgets nothing. Held-out scores are dropped,
-    /// since they describe the old model.
+    /// row the past is discounted by `forgetting`; 1 forgets nothing. Held-out scores and intervals are
+    /// withdrawn, since they describe the old model.
     ///
     /// # Errors
     /// If this is no ANFIS model, the rows have other columns, or the observer cancels.
@@ -24,6 +24,7 @@ impl Model {
             Incompatible,
             "the new rows must have the model's classes"
         );
+        let data = &ClassWeights::default().apply(data, data)?;
         let memory =
             self.record.memory.clone().map_or_else(|| Memory::assumed(base, self.record.rows), Ok)?;
         let trainer =
@@ -34,11 +35,14 @@ impl Model {
         record.rows = record.rows.saturating_add(data.rows());
         record.history = Some(history);
         record.held_out = None;
+        record.residuals.clear();
+        record.spreads.clear();
+        record.checksum = None;
         record.memory = memory;
         Self::new(
             self.schema.clone(),
             Predictor::of_rules(rules, self.classes().is_some()),
-            self.baseline.clone(),
+            self.baseline.clone().map(|line| widened(line, data)).transpose()?,
             record,
         )
     }
@@ -65,9 +69,24 @@ impl Model {
         Ok(self)
     }
 
+    /// The same model, noting that its labels are text even where they look like numbers.
+    pub fn with_text_labels(mut self) -> Self {
+        self.record.has_text_labels = true;
+        self
+    }
+
     /// A `.fis` file knows only indicators, named like `sex=F`. This makes the model read each from
     /// its text column, where `columns` has that and not the indicator.
     pub fn with_indicators_from(self, columns: &[String]) -> Self {
         Self { schema: self.schema.with_indicators_from(columns), ..self }
     }
+}
+
+/// The baseline holds the ranges of all rows that the model has learned from.
+fn widened(line: RuleBase, data: &Dataset) -> Result<RuleBase> {
+    let (mut inputs, outputs, rules, logic) = line.into_parts();
+    for (input, column) in inputs.iter_mut().zip(ColumnSummary::of(data.examples.inputs())) {
+        input.range = (input.range.0.min(column.min), input.range.1.max(column.max));
+    }
+    RuleBase::new(inputs, outputs, rules, logic)
 }

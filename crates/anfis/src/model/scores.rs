@@ -1,5 +1,6 @@
 //! An evaluation as tables of text, each with its header first.
 
+use anfis_record::score_text;
 use anfis_rules::{percent, rounded};
 
 use super::Evaluation;
@@ -12,19 +13,13 @@ impl Evaluation<'_> {
         let of_numbers = |it: &RegressionMetrics| {
             let mape = it.mape.map(|mape| format!("{}%", rounded(mape, 3)));
             vec![
-                rounded(it.rmse, 5),
                 rounded(it.mae, 5),
                 mape.unwrap_or_default(),
                 it.r2.map(|r2| format!("{r2:.4}")).unwrap_or_default(),
             ]
         };
         let of_classes = |it: &ClassMetrics| {
-            vec![
-                percent(it.accuracy),
-                percent(it.balanced_accuracy),
-                format!("{:.3}", it.macro_f1),
-                format!("{:.4}", it.log_loss),
-            ]
+            vec![percent(it.balanced_accuracy), format!("{:.3}", it.macro_f1), format!("{:.4}", it.log_loss)]
         };
         let measures = match self.metrics {
             Metrics::Numbers(_) => ["RMSE", "MAE", "MAPE", "R²"],
@@ -33,12 +28,22 @@ impl Evaluation<'_> {
         let mut rows =
             vec![["target", "predicted by"].into_iter().chain(measures).map(str::to_owned).collect()];
         for (place, name) in names.iter().enumerate() {
-            for (predictor, metrics) in [("this model", &self.metrics), (self.baseline_name, &self.baseline)]
-            {
-                let cells = match metrics {
+            for (predictor, metrics, errors) in [
+                ("this model", &self.metrics, &self.errors),
+                (self.baseline_name, &self.baseline, &self.baseline_errors),
+            ] {
+                let mut cells: Vec<String> = match metrics {
                     Metrics::Numbers(targets) => targets.get(place).map(of_numbers).unwrap_or_default(),
                     Metrics::Classes(classes) => of_classes(classes),
                 };
+                cells.insert(
+                    0,
+                    score_text(
+                        metrics.scores()[place],
+                        errors.get(place).copied(),
+                        matches!(metrics, Metrics::Classes(_)),
+                    ),
+                );
                 rows.push([vec![name.clone(), predictor.to_owned()], cells].concat());
             }
         }

@@ -1,7 +1,7 @@
 //! Continuing a series.
 
 use anfis_core::{Matrix, Result, UncheckedSamples, check, ensure};
-use anfis_table::Table;
+use anfis_table::{Note, Table};
 
 use super::Model;
 
@@ -15,6 +15,14 @@ impl Model {
     /// # Errors
     /// If the model was fitted without lags, the series is too short, or the forecast grows without bound.
     pub fn forecast(&self, series: &Table, steps: usize) -> Result<Matrix> {
+        Ok(self.forecast_with_cautions(series, steps)?.0)
+    }
+
+    /// The same, with [`cautions`](Self::cautions) on the values that it rests on.
+    ///
+    /// # Errors
+    /// As [`forecast`](Self::forecast).
+    pub fn forecast_with_cautions(&self, series: &Table, steps: usize) -> Result<(Matrix, Vec<Note>)> {
         ensure!(
             self.schema.horizon() > 0,
             Incompatible,
@@ -42,6 +50,7 @@ impl Model {
                 .try_for_each(|(name, &value)| table.set(name, row, value))?;
             forecasts.extend_from_slice(predicted.values());
         }
-        Ok(Matrix::computed(forecasts, targets.len()))
+        let cautions = self.cautions(&self.schema.encode_rows(&table, known..known + steps)?)?;
+        Ok((Matrix::computed(forecasts, targets.len()), cautions))
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use anfis_functions::FittedFunctions;
 use anfis_model::Readout;
 use anfis_record::RuleWords;
-use anfis_rules::{Consequent, RuleBase, rounded};
+use anfis_rules::{Consequent, RuleBase, rounded, spoken};
 
 use super::{Model, Predictor};
 
@@ -36,8 +36,9 @@ impl Model {
             Predictor::Rules(inference) => inference,
             Predictor::Functions(functions) => {
                 let center = self.schema.input_names().into_iter().zip(functions.centers().get(index)?);
-                let center: Vec<_> =
-                    center.map(|(name, value)| format!("{name} = {}", rounded(*value, 4))).collect();
+                let center: Vec<_> = center
+                    .map(|(name, value)| format!("{} = {}", spoken(&name), rounded(*value, 4)))
+                    .collect();
                 return Some(format!("with u the membership in the cluster around {}", center.join(", ")));
             }
         };
@@ -46,7 +47,7 @@ impl Model {
         let Some(labels) = self.classes() else {
             return base.rule_text(index);
         };
-        let column = &self.schema.target().columns()[0];
+        let column = spoken(&self.schema.target().columns()[0]);
         let conclusion = match self.record.summaries.get(index) {
             Some(summary) if inference.readout() == Readout::Softmax => {
                 let mut shares: Vec<(&String, f64)> =
@@ -84,7 +85,7 @@ impl Model {
             .transforms()
             .iter()
             .map(|it| it.symbol().to_owned())
-            .chain(self.schema.input_names())
+            .chain(self.schema.input_names().iter().map(|name| spoken(name)))
             .collect();
         let formula = |(coefficients, output): (&[f64], &String)| {
             let term = |(slope, name): (&f64, &String)| {
@@ -92,6 +93,7 @@ impl Model {
             };
             let terms: String = coefficients.iter().zip(&names).map(term).collect();
             let kind = if functions.has_classes() { "score of " } else { "" };
+            let output = if functions.has_classes() { output.clone() } else { spoken(output) };
             format!("{kind}{output} = {}{terms}", rounded(coefficients[names.len()], 4))
         };
         functions.functions()[index].iter().zip(self.schema.target().outputs()).map(formula).collect()
@@ -115,7 +117,13 @@ fn score_formulas(base: &RuleBase, index: usize) -> Vec<String> {
         )];
     }
     (0..base.outputs().len())
-        .filter_map(|output| Some(format!("score of {}", base.conclusion_text(rule, output)?)))
+        .filter_map(|output| {
+            Some(format!(
+                "score of {} = {}",
+                base.outputs()[output].name,
+                base.formula_text(&base.term(rule, output)?.consequent)
+            ))
+        })
         .collect()
 }
 

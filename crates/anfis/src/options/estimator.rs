@@ -7,7 +7,7 @@ use anfis_rules::{RuleBase, ShapeKind};
 use anfis_train::{Method, Trainer};
 
 use super::values::{Options, parse};
-use crate::fit::default_c_means;
+use crate::fit::{ClassWeights, default_c_means};
 use crate::{Chiu, Dataset, Estimator, Model, Partition};
 
 const PARTITIONS: [&str; 6] = ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
@@ -66,13 +66,14 @@ impl Options {
         observer: &dyn Observer,
     ) -> Result<Model> {
         self.begin();
-        let goes_on = model.schema() == data.schema() && validation.is_none();
+        let goes_on = validation.is_none() && model.schema().encodes_like(data.schema());
         if !goes_on || self.method(false)? != Some(Method::Online) {
             return self.fit(data, validation, Some(model.rules_to_train()?), observer);
         }
         let forgetting = self.get("forgetting")?.unwrap_or(1.0);
+        let weights = self.weights()?;
         self.require_used()?;
-        model.update(data, forgetting, observer)
+        Ok(model.update(&weights.apply(data, data)?, forgetting, observer)?.with_notes(weights.notes(data)))
     }
 
     fn described_estimator(&self, data: &Dataset, start: Option<RuleBase>) -> Result<Estimator> {
@@ -88,18 +89,18 @@ impl Options {
             "fuzzy-functions" => Estimator::new().functions(self.functions()?),
             _ => self.anfis(data, start)?,
         };
-        if self.get("balanced")? == Some(true) {
-            estimator = estimator.balanced();
-        }
+        estimator.class_weights = self.weights()?;
+        self.apply("seed", estimator, Estimator::seed)
+    }
+
+    fn weights(&self) -> Result<ClassWeights> {
+        let mut by_label = self.class_weights.clone();
         for pair in self.list::<String>("class_weight")? {
             check::setting("class_weight", &pair, pair.contains('='), "like LABEL=WEIGHT")?;
             let (label, weight) = pair.rsplit_once('=').unwrap_or_default();
-            estimator = estimator.class_weight(label, parse("class_weight", weight)?);
+            by_label.push((label.to_owned(), parse("class_weight", weight)?));
         }
-        for (label, weight) in &self.class_weights {
-            estimator = estimator.class_weight(label, *weight);
-        }
-        self.apply("seed", estimator, Estimator::seed)
+        Ok(ClassWeights { balanced: self.get("balanced")? == Some(true), by_label })
     }
 
     fn anfis(&self, data: &Dataset, start: Option<RuleBase>) -> Result<Estimator> {

@@ -144,7 +144,7 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
         .by_default("range"),
     setting("seed", "N", ALL, "Seeds all that is random").by_default("0").in_python("random_state"),
     setting("validation_fraction", "SHARE", FIT, "The share of rows held out to check the fit")
-        .by_default("0.2")
+        .by_default("0.2, and a small table is cross-validated")
         .fine(),
     switch("balanced", FIT_OR_COMPARE, "Weigh each class equally").fine(),
     setting("class_weight", "LABEL=W", FIT, "Weights of classes, separated by commas").fine(),

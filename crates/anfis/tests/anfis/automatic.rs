@@ -81,16 +81,18 @@ fn intervals_cover_what_they_promise() {
     let fresh_y = noisy(&targets(&fresh, wavy), 0.3, 10);
     let model = Regressor::new().fit(&inputs, &y).unwrap();
     for level in [0.5, 0.9, 0.99] {
-        let margin = model.margins(level).unwrap()[0];
-        let covered =
-            predict(&model, &fresh).iter().zip(&fresh_y).filter(|(a, b)| (*a - *b).abs() <= margin).count();
+        let predicted = model.predict(&fresh).unwrap();
+        let margins = model.margins(&fresh, &predicted, level).unwrap();
+        let covered = (0..fresh.rows())
+            .filter(|&row| (predicted[row][0] - fresh_y[row]).abs() <= margins[row][0])
+            .count();
         // Three standard errors of a quantile of 600 held-out rows.
         assert!(
             (covered as f64 / 20_000.0 - level).abs() < 3.0 * (level * (1.0 - level) / 600.0).sqrt(),
             "{level}: {covered}"
         );
     }
-    assert!(message(model.margins(0.9999)).contains("needs 9999 held-out row(s)"));
+    assert!(message(model.check_level(0.9999)).contains("needs 9999 held-out row(s)"));
 }
 
 #[test]

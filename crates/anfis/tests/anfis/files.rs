@@ -29,7 +29,8 @@ fn version_one_opens_whole_and_predicts_as_it_did() {
         let [inputs, outputs] = ["inputs", "outputs"]
             .map(|part| serde_json::from_value::<Vec<Vec<f64>>>(expected[name][part].clone()).unwrap());
         assert!(largest_gap(&predict(&model, &inputs), &outputs.concat()) < 1e-12, "{name}");
-        assert!(model.to_json().unwrap() == text(name), "{name} lost something");
+        let migrated = text(name).replacen("\"version\":1", "\"version\":2", 1);
+        assert!(model.to_json().unwrap() == migrated, "{name} lost something");
     }
 }
 
@@ -48,7 +49,7 @@ fn version_one_clusters_open_whole() {
 fn newer_foreign_cut_and_inconsistent_files_are_told_apart() {
     let whole = text("regressor");
     let said = |text: &str| message(Model::from_bytes(text.as_bytes()));
-    assert!(said(&whole.replacen("\"version\":1", "\"version\":2", 1)).contains("format version 2"));
+    assert!(said(&whole.replacen("\"version\":1", "\"version\":3", 1)).contains("format version 3"));
     assert!(said(&whole[..whole.len() / 2]).contains("cut short"));
     assert!(said(&whole.replacen("\"horizon\":0", "\"horizon\":3", 1)).contains("inconsistent"));
     assert!(said("{\"a\":1}").contains("not an anfis-model file") && said("a,b\n1,2").contains("neither"));

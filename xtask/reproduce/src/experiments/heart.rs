@@ -38,10 +38,11 @@ pub fn run(data: &Data) -> Result<Vec<Check>> {
         .zip(PUBLISHED_WIDTHS)
         .filter(|(ours, theirs)| (*ours - theirs).abs() < 1e-4)
         .count();
-    let widths = Check::new("widths at radius 0.9", "13 widths", format!("{equal} the same"))
-        .requires(equal == 12, "12");
-    let mut checks = vec![widths.differs("the tenth comes from a range of 6, where the data has 5.6")];
+    let widths = Check::new("widths at radius 0.9", "13 widths", format!("{equal} the same"));
+    let mut checks =
+        vec![widths.differs(equal == 12, "the tenth comes from a range of 6, where the data has 5.6")];
 
+    let mut wider_rules = 0;
     for (radius, rules, before, after) in PUBLISHED {
         let tuned = Estimator::<()>::new().chiu(Chiu::new().radius(radius)).validation_fraction(0.0);
         let [untuned, tuned] =
@@ -58,18 +59,21 @@ pub fn run(data: &Data) -> Result<Vec<Check>> {
             format!("{rules}; {before}% → {after}%"),
             ours,
         );
-        checks.push(check.differs("a smaller radius must give more rules"));
+        // The commonest class alone gets 56%.
+        let holds = tuned.rules >= wider_rules && tuned.rules > rules && tuned.metrics.scores()[0] >= 0.7;
+        checks.push(check.differs(holds, "a smaller radius gives more rules, which still get 70%"));
+        wider_rules = tuned.rules;
     }
 
     let chosen = Estimator::new().chiu(Chiu::new().radius_among([1.0, 1.2, 1.5, 2.0]));
     let before = cross_validated(&chosen.clone().epochs(0), &patients)?;
     let after = cross_validated(&chosen, &patients)?;
     let ours = format!("{:.1}; {:.1}% → {:.1}%", after.rules, 100.0 * before.score, 100.0 * after.score);
-    let holds = after.score >= 0.8 && after.score >= before.score + 0.03 && after.rules <= 24.0;
+    let holds = after.score >= 0.8 && after.score >= before.score + 0.03 && after.rules <= 12.0;
     let logistic = cross_validated(&Estimator::new().rules(1), &patients)?;
     checks.extend([
         Check::new("radius chosen from 1 to 2, cross-validated", "24; 73.5% → 79.8%", ours)
-            .requires(holds, "a gain of 3 points, to 80%, with at most 24 rules"),
+            .differs(holds, "tuning gains 3 points, to 80%, with under half the rules"),
         Check::measured("logistic regression, cross-validated", format!("{:.1}%", 100.0 * logistic.score)),
     ]);
     Ok(checks)

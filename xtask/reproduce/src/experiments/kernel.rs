@@ -31,9 +31,10 @@ pub fn bankruptcy(data: &Data) -> Result<Vec<Check>> {
         "SC" => {
             published("49 rules", check).requires((45.0..=55.0).contains(&rules(model)), "45 to 55 rules")
         }
-        "KSC, σ = 150" => published("24 rules", check).differs(TOO_WIDE),
-        "KSC, σ = 2" => published("24 rules", check)
-            .requires(3.0 * rules(model) < 2.0 * rules("SC"), "under two thirds of SC's rules"),
+        "KSC, σ = 150" => published("24 rules", check).differs(rules(model) == 1.0, TOO_WIDE),
+        "KSC, σ = 2" => {
+            published("24 rules", check).requires((20.0..=28.0).contains(&rules(model)), "20 to 28 rules")
+        }
         "FCM" | "KFCM, σ = 150" => published("3 rules, as set", check),
         _ => check,
     });
@@ -66,16 +67,24 @@ pub fn stock(data: &Data) -> Result<Vec<Check>> {
         Check::new("SC on all rows", "3 rules", format!("{count} rules")).requires(count == 3, "3 rules"),
     ];
     checks.extend(study.checks("", |model, check| {
-        let figure = match model {
-            "SC" => "3 rules; 0.0037",
-            "KSC" => "2 rules; 0.0034",
-            "FCM" => "3 rules; 0.0035",
-            "KFCM" | "KFCM, σ = 150" => "3 rules; 0.0034",
-            "KSC, σ = 150" => return published("2 rules; 0.0034", check).differs(TOO_WIDE),
+        let (rules, error) = match model {
+            "SC" => (3.0, 0.0037),
+            "KSC" | "KSC, σ = 150" => (2.0, 0.0034),
+            "FCM" => (3.0, 0.0035),
+            "KFCM" | "KFCM, σ = 150" => (3.0, 0.0034),
             _ => return check,
         };
-        published(figure, check)
-            .requires(study.error(model).median() < 0.005, "a median test RMSE under 0.005")
+        let check = published(&format!("{rules} rules; {error}"), check);
+        let (our_rules, ours) = (study.rules(model).median(), study.error(model).median());
+        let beats_a_line = ours < 0.95 * study.error("linear").median();
+        match () {
+            _ if model == "KSC, σ = 150" => check.differs(our_rules == 1.0, TOO_WIDE),
+            _ if beats_a_line && our_rules == rules => check.near(ours, error),
+            _ => check.differs(
+                !beats_a_line && ours < 0.005,
+                "the error is under 0.005, and no lower than a line's",
+            ),
+        }
     }));
     let by_date = Problem {
         name: "kernel-stock-by-date",

@@ -41,7 +41,9 @@ pub struct Study(Vec<(String, Vec<Run>)>);
 
 impl Problem<'_> {
     fn models(&self, seed: u64) -> Vec<(String, Estimator)> {
-        let hybrid = |epochs: usize| Estimator::new().trainer(Trainer::hybrid().step(0.01).epochs(epochs));
+        // The paper's trainer is MATLAB's, which neither shrinks the rules toward a line nor stops early.
+        let hybrid = |epochs: usize| Estimator::new().trainer(Trainer::matlab().step(0.01).epochs(epochs));
+        let shrunk = |epochs: usize| Trainer::hybrid().epochs(epochs);
         let subtractive = |kernel: Kernel| hybrid(self.epochs.0).partition(Subtractive::new().kernel(kernel));
         let c_means = |kernel: Kernel| {
             hybrid(self.epochs.1).partition(FuzzyCMeans::new(self.clusters).kernel(kernel).seed(seed))
@@ -57,13 +59,16 @@ impl Problem<'_> {
             .then(|| named("grid", hybrid(self.epochs.1).partition(Partition::grid(2, ShapeKind::Gaussian))));
         [
             named("SC", subtractive(Kernel::Linear)),
+            named("SC, our ridge", subtractive(Kernel::Linear).trainer(shrunk(self.epochs.0))),
             named("SC, online", subtractive(Kernel::Linear).trainer(Trainer::online())),
             fixed("KSC", self.widths.0, &subtractive),
             named("KSC", subtractive(Kernel::gaussian()).choose_kernel_width()),
             named("FCM", c_means(Kernel::Linear)),
+            named("FCM, our ridge", c_means(Kernel::Linear).trainer(shrunk(self.epochs.1))),
             fixed("KFCM", self.widths.1, &c_means),
             named("KFCM", c_means(Kernel::gaussian()).choose_kernel_width()),
             grid.unwrap_or_default(),
+            named("our automatic fit", Estimator::new()),
             named("linear", Estimator::new().rules(1)),
         ]
         .concat()
@@ -90,7 +95,7 @@ impl Problem<'_> {
             let checking = known.select(&inner.test)?;
             let test = test.examples();
             let run = |(_, settings): (String, Estimator)| {
-                let model = settings.fit_with(&training, Some(&checking), &Silent)?;
+                let model = settings.without_score().fit_with(&training, Some(&checking), &Silent)?;
                 let error =
                     RegressionMetrics::of(test.targets().values(), model.predict(test.inputs())?.values())?
                         .rmse;

@@ -3,7 +3,7 @@
 //! Rules' shares sum to 1, so blending every consequent with one line blends the predictions, and
 //! the result is still a plain rule base.
 
-use anfis_core::Result;
+use anfis_core::{Matrix, Result};
 use anfis_rules::{Consequent, RuleBase};
 use anfis_train::Examples;
 
@@ -11,8 +11,7 @@ use super::thresholds::{SHARE_DEVIATION, SHARE_MEAN};
 use crate::model::Predictor;
 
 /// For each target, the share of the rules' departure from the line that the rows bear out.
-pub(super) fn shares(rules: &Predictor, linear: &Predictor, rows: &Examples) -> Result<Vec<f64>> {
-    let (ruled, straight) = (rules.predict(rows.inputs())?, linear.predict(rows.inputs())?);
+pub(super) fn shares(ruled: &Matrix, straight: &Matrix, rows: &Examples) -> Vec<f64> {
     let weights = rows.relative_weights().unwrap_or_else(|| vec![1.0; rows.rows()]);
     let share = |output: usize| {
         let sum = |of: &dyn Fn(f64, f64) -> f64| -> f64 {
@@ -32,11 +31,13 @@ pub(super) fn shares(rules: &Predictor, linear: &Predictor, rows: &Examples) -> 
             .filter(|it| it.is_finite())
             .map_or(1.0, |it| it.clamp(0.0, 1.0))
     };
-    Ok((0..ruled.columns()).map(share).collect())
+    (0..ruled.columns()).map(share).collect()
 }
 
 pub(super) fn blended(rules: &Predictor, linear: &Predictor, shares: &[f64]) -> Result<Predictor> {
-    let (Some(base), Some(line)) = (rules.rules(), linear.rules()) else { return Ok(rules.clone()) };
+    let (Some(base), Some(line), [_, ..]) = (rules.rules(), linear.rules(), shares) else {
+        return Ok(rules.clone());
+    };
     let (inputs, mut outputs, rules, logic) = base.clone().into_parts();
     for ((output, line), share) in outputs.iter_mut().zip(line.outputs()).zip(shares) {
         for term in &mut output.terms {

@@ -1,19 +1,22 @@
 //! The automatic fit: variational learning, a polish where the data has almost no noise, and one
 //! linear rule where that is as good.
 //!
-//! The fit on all rows runs beside the trial on the training rows. Every choice is made on the
-//! trial's checking rows, and carried over.
+//! The fit on all rows runs beside the trials. Its choices are made on all their checking rows. For the
+//! score, each part of those rows is predicted under the choices that the other parts make.
 
 mod blend;
+mod choice;
 mod polish;
 mod thresholds;
-pub(super) mod wild;
+
+use std::collections::BTreeSet;
 
 use anfis_core::{Result, parallel};
 use anfis_train::{Trained, Variational};
 
-use self::thresholds::{ASTRAY, CLEAR_LOSS, EXACT, FEWEST_ROWS, LITTLE_GAIN};
-use super::job::{Job, Outcome, mean};
+use self::choice::{Choices, Evidence};
+use self::thresholds::{ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, NEARLY_EXACT, PARTS};
+use super::job::{Job, Judge, Outcome, Trial, dealt};
 use crate::model::Predictor;
 
 #[derive(Clone, Debug, Default)]
@@ -36,66 +39,81 @@ impl Automatic {
     pub(super) fn fit(&self, job: &Job) -> Result<Outcome> {
         let linear = job.predictor(job.linear.rules.clone());
         let linear_loss = job.loss(&linear, job.all)?;
+        let lines: Result<Vec<Predictor>> = parallel::map(job.trials, |trial| job.linear_on(&trial.training));
+        let lines = lines?;
         let as_linear = Outcome {
+            judges: Vec::new(),
             fitted: linear.clone(),
-            trial: Some(job.trial_linear.clone()),
+            trial: None,
             history: Some(job.linear.history.clone()),
             memory: None,
             method: "the automatic fit".to_owned(),
         };
         let needs_no_rules = job.training.rows() < FEWEST_ROWS || linear_loss < EXACT;
         if self.rules.map_or(needs_no_rules, |rules| rules == 1) {
-            return Ok(as_linear);
+            return Ok(Outcome { judges: judges(job, |trial, _| Ok(lines[trial].clone()))?, ..as_linear });
         }
 
-        let mut learned = self.learn(job)?;
-        let mut trial = job.predictor(learned[0].rules.clone());
-        let mut fitted = job.predictor(learned[learned.len() - 1].rules.clone());
-        let mut loss = job.loss(&fitted, job.all)?;
-        let trial_loss = job.loss(&trial, job.all)?;
-        if trial_loss < ASTRAY * loss {
-            fitted = trial.clone();
-            loss = trial_loss;
+        let candidates = self.learn(job)?;
+        let last_trial = job.trials.len().saturating_sub(1);
+        let final_run = candidates[0].len() - 1;
+        let rules_of = |candidate: usize, run: usize| job.predictor(candidates[candidate][run].rules.clone());
+        let adds_little = job.loss(&rules_of(0, final_run), job.all)? > LITTLE_GAIN * linear_loss;
+        let evidence = Evidence::of(job, &candidates, &lines, self.rules.is_none(), adds_little)?;
+        let applied = |choices: &Choices, run: usize, line: &Predictor| match choices {
+            Choices::Line => Ok(line.clone()),
+            Choices::Rules { candidate, shares } => blend::blended(&rules_of(*candidate, run), line, shares),
+        };
+        let judges =
+            judges(job, |trial, others| applied(&evidence.choices(job, others)?, trial, &lines[trial]))?;
+
+        let choices = evidence.choices(job, &evidence.all_rows())?;
+        let Choices::Rules { candidate, .. } = choices else { return Ok(Outcome { judges, ..as_linear }) };
+        let loss_of = |run: usize| job.loss(&rules_of(candidate, run), job.all);
+        let run = if loss_of(last_trial)? < ASTRAY * loss_of(final_run)? { last_trial } else { final_run };
+        if self.rules.is_none() && rules_of(candidate, run).rule_count() == 1 {
+            return Ok(Outcome { judges, ..as_linear });
         }
-        let adds_little = loss > LITTLE_GAIN * linear_loss;
-        if self.rules.is_none() && (fitted.rule_count() == 1 || line_is_as_good(job, &trial, adds_little)?) {
-            return Ok(as_linear);
-        }
-        if let Some(rows) = job.checking.filter(|rows| !rows.has_classes()) {
-            let shares = blend::shares(&trial, &job.trial_linear, rows)?;
-            fitted = blend::blended(&fitted, &linear, &shares)?;
-            trial = blend::blended(&trial, &job.trial_linear, &shares)?;
-        }
-        Ok(Outcome { fitted, trial: Some(trial), history: Some(learned.swap_remove(0).history), ..as_linear })
+        let history = Some(candidates[candidate][last_trial].history.clone());
+        Ok(Outcome { judges, fitted: applied(&choices, run, &linear)?, history, ..as_linear })
     }
 
-    /// The trial, and then the fit on all rows if any were held out.
-    fn learn(&self, job: &Job) -> Result<Vec<Trained>> {
-        let runs = [(job.training, job.checking), (job.all, None)];
-        let runs = &runs[..1 + usize::from(job.holds_out())];
+    /// The learned rules and then any polishes of them. Each has a rule base for every trial, and last one
+    /// for all rows if any were held out.
+    fn learn(&self, job: &Job) -> Result<Vec<Vec<Trained>>> {
+        let mut runs: Vec<_> =
+            job.trials.iter().map(|trial| (&trial.training, Some(&trial.checking))).collect();
+        if job.holds_out() || runs.is_empty() {
+            runs.push((job.all, None));
+        }
         let settings = self.variational(job.seed);
-        let learned: Result<Vec<Trained>> = parallel::map(runs, |&(rows, checking)| {
+        let learned: Result<Vec<Trained>> = parallel::map(&runs, |&(rows, checking)| {
             settings.learn(job.variables.clone(), rows, checking, job.observer)
         });
-        if job.all.has_classes() || self.epochs.is_some() {
-            learned
-        } else {
-            polish::best(job, runs, learned?)
+        let mut candidates = vec![learned?];
+        let last_trial = job.predictor(candidates[0][job.trials.len().saturating_sub(1)].rules.clone());
+        if !job.all.has_classes() && self.epochs.is_none() && job.checking_loss(&last_trial)? < NEARLY_EXACT {
+            let rows: Vec<_> = runs.iter().map(|&(rows, _)| rows).collect();
+            let polished = polish::candidates(job, &rows, &candidates[0])?;
+            candidates.extend(polished);
         }
+        Ok(candidates)
     }
 }
 
-/// Whether the held-out rows fail to bear the rules out. `adds_little` is their showing on all rows.
-fn line_is_as_good(job: &Job, trial: &Predictor, adds_little: bool) -> Result<bool> {
-    let Some(rows) = job.checking else { return Ok(adds_little) };
-    let (gain, error) = gain_and_error(&job.losses(&job.trial_linear, rows)?, &job.losses(trial, rows)?);
-    Ok((adds_little && gain <= error) || gain < -CLEAR_LOSS * error)
-}
-
-/// How much lower the second losses are on average, and the standard error of that.
-fn gain_and_error(first: &[f64], second: &[f64]) -> (f64, f64) {
-    let gains: Vec<f64> = first.iter().zip(second).map(|(first, second)| first - second).collect();
-    let gain = mean(&gains);
-    let variance = gains.iter().map(|each| (each - gain).powi(2)).sum::<f64>() / gains.len() as f64;
-    (gain, (variance / gains.len() as f64).sqrt())
+/// A judge for each trial, or for each part of a lone trial's checking rows. `predictor` gets the trial,
+/// and the places of the other rows among those of all trials.
+fn judges(job: &Job, predictor: impl Fn(usize, &[usize]) -> Result<Predictor>) -> Result<Vec<Judge>> {
+    let hands = if job.trials.len() == 1 { PARTS } else { 1 };
+    let of_trial =
+        |(at, trial): (usize, &Trial)| dealt(&trial.units, hands).into_iter().map(move |hand| (at, hand));
+    let parts: Vec<(usize, usize)> = job.trials.iter().enumerate().flat_map(of_trial).collect();
+    let mut judges = Vec::new();
+    for part @ (trial, _) in parts.iter().copied().collect::<BTreeSet<_>>() {
+        let (own, others): (Vec<usize>, Vec<usize>) = (0..parts.len()).partition(|&row| parts[row] == part);
+        let first = parts.partition_point(|other| other.0 < trial);
+        let rows = own.iter().map(|row| row - first).collect();
+        judges.push(Judge { trial, rows, predictor: predictor(trial, &others)? });
+    }
+    Ok(judges)
 }

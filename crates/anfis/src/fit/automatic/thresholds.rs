@@ -20,6 +20,9 @@ pub const CLEAR_LOSS: f64 = 1.5;
 /// its loss on them.
 pub const ASTRAY: f64 = 0.7;
 
+/// A lone trial's checking rows are scored in this many parts, each under the choices of the others.
+pub const PARTS: usize = 5;
+
 // The polish.
 
 /// Below this loss, an error of 3% of the targets' deviation, Adam's own noise may be what is left.
@@ -37,21 +40,3 @@ pub const POLISH_EPOCHS: RangeInclusive<usize> = 6..=60;
 /// The mean and deviation of the prior on the rules' share, which decides where rows are few or noisy.
 pub const SHARE_MEAN: f64 = 0.6;
 pub const SHARE_DEVIATION: f64 = 0.4;
-
-// Wild values.
-
-/// A value is wild past a gap this many times the span of the rest. Rules cope with a far input
-/// better than with a far target.
-pub const INPUT_GAP: f64 = 30.0;
-pub const TARGET_GAP: f64 = 10.0;
-/// At most one row in this many is left out in all, so a smaller table loses none.
-pub const ROWS_PER_WILD_ROW: usize = 20;
-/// At most one row in this many, on each side of a column, can be wild.
-pub const ROWS_PER_TAIL_ROW: usize = 100;
-/// A column is not searched if all of it lies within this many deviations of its mean. One value among
-/// n can be at most √n away, so a short column's bound is this share of that.
-pub const TAME_DEVIATIONS: f64 = 6.0;
-pub const TAME_SHARE_OF_ROOT: f64 = 0.6;
-/// A column with fewer than one row in this many strictly between its tails is mostly one value, and its
-/// rare others are its whole point.
-pub const ROWS_PER_VARIED_ROW: usize = 4;

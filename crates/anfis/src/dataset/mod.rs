@@ -1,10 +1,16 @@
 //! Examples together with the names and encodings of their columns.
 
+mod arrangement;
+mod from_table;
+
+use anfis_core::split::Split;
 use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
 use anfis_rules::Category;
 use anfis_rules::generate::Variables;
-use anfis_table::{Cells, Encoding, Labels, Schema, Selection, Source, Table, Target, find_name};
+use anfis_table::{Encoding, Labels, MISSING, Schema, Source, Target, find_name};
 use anfis_train::Examples;
+
+pub(crate) use self::arrangement::Arrangement;
 
 /// Rows to fit to.
 #[derive(Clone, Debug)]
@@ -15,6 +21,10 @@ pub struct Dataset<'a> {
     origin: Option<(Vec<usize>, usize)>,
     /// The file that it was read from.
     pub(crate) file: Option<String>,
+    /// Each row's moment, if the rows have dates.
+    pub(crate) moments: Option<Vec<f64>>,
+    /// The inputs that have cells filled with their median, and for each row whether its cell is.
+    filled: Vec<(usize, Vec<bool>)>,
 }
 
 impl<'a> Dataset<'a> {
@@ -68,7 +78,7 @@ impl<'a> Dataset<'a> {
 
     fn of_numbers(examples: Examples<'a>, target: Target) -> Result<Self> {
         let schema = Schema::of_numbers(unnamed_inputs(examples.inputs().columns()), target)?;
-        Ok(Self { schema, examples, origin: None, file: None })
+        Ok(Self { schema, examples, origin: None, file: None, moments: None, filled: Vec::new() })
     }
 
     /// Renames the input columns, and then the targets.
@@ -108,27 +118,104 @@ impl<'a> Dataset<'a> {
         Ok(Self { examples: self.examples.weighted(weights)?, ..self })
     }
 
+    /// Gives each row its moment, as a number that grows with time. A fit is then scored on later rows
+    /// than it has learned from. For a table, give one for each of its rows. NaN is the moment before it.
+    ///
+    /// # Errors
+    /// Unless there is one per row.
+    pub fn dated(self, moments: &[f64]) -> Result<Self> {
+        check::count(
+            "moments (one per row)",
+            self.origin.as_ref().map_or(self.rows(), |origin| origin.1),
+            moments.len(),
+        )?;
+        let mut last = f64::MIN;
+        let carried = |&moment: &f64| {
+            last = if moment.is_nan() { last } else { moment };
+            last
+        };
+        let moments: Vec<f64> = moments.iter().map(carried).collect();
+        let moments = match &self.origin {
+            Some((rows, _)) => picked(&moments, rows),
+            None => moments,
+        };
+        Ok(Self { moments: Some(moments), ..self })
+    }
+
+    /// Both sides of a split, with missing numbers filled from its training rows alone.
+    pub(crate) fn split(&self, split: &Split) -> Result<[Dataset<'static>; 2]> {
+        let mut sides = [self.select(&split.train)?, self.select(&split.test)?];
+        if self.filled.is_empty() {
+            return Ok(sides);
+        }
+        let median = |(input, is_filled): &(usize, Vec<bool>)| {
+            let cells = sides[0].examples.inputs().column(*input).zip(is_filled);
+            let mut present: Vec<f64> =
+                cells.filter(|(_, is_filled)| !**is_filled).map(|(value, _)| value).collect();
+            let middle = present.len() / 2;
+            (!present.is_empty()).then(|| *present.select_nth_unstable_by(middle, f64::total_cmp).1)
+        };
+        let medians: Vec<Option<f64>> = sides[0].filled.iter().map(median).collect();
+        for side in &mut sides {
+            let width = self.schema.width();
+            let mut values = side.examples.inputs().values().to_vec();
+            for ((input, is_filled), median) in side.filled.iter().zip(&medians) {
+                for (row, _) in
+                    values.chunks_exact_mut(width).zip(is_filled).filter(|(_, is_filled)| **is_filled)
+                {
+                    row[*input] = median.unwrap_or(row[*input]);
+                }
+            }
+            side.examples = side.examples.with_inputs(Matrix::computed(values, width))?.into_owned();
+        }
+        Ok(sides)
+    }
+
+    /// The same rows with other values or weights.
+    pub(crate) fn with_examples<'b>(&self, examples: Examples<'b>) -> Dataset<'b> {
+        Dataset {
+            schema: self.schema.clone(),
+            examples,
+            origin: None,
+            file: self.file.clone(),
+            moments: self.moments.clone(),
+            filled: self.filled.clone(),
+        }
+    }
+
+    /// A number that these rows have in any order, and other rows hardly ever.
+    pub(crate) fn checksum(&self) -> u32 {
+        ((0..self.rows()).map(|row| self.row_hash(row)).fold(0, u64::wrapping_add) >> 32) as u32
+    }
+
+    /// It is saved in the checksum, so it must not change as the standard library's hash may.
+    fn row_hash(&self, row: usize) -> u64 {
+        let mix = |hash: u64, value: &f64| {
+            let mixed = (hash ^ (value + 0.0).to_bits().rotate_left(32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            (mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9)
+        };
+        self.examples.inputs()[row].iter().chain(&self.examples.targets()[row]).fold(1, mix)
+    }
+
     /// A copy of the given rows.
     ///
     /// # Errors
     /// If there are none, one is out of range, or all weigh zero.
     pub fn select(&self, rows: &[usize]) -> Result<Dataset<'static>> {
+        let examples = self.examples.select(rows)?;
         Ok(Dataset {
             schema: self.schema.clone(),
-            examples: self.examples.select(rows)?,
+            examples,
             origin: None,
             file: self.file.clone(),
+            moments: self.moments.as_ref().map(|moments| picked(moments, rows)),
+            filled: self.filled.iter().map(|(input, is_filled)| (*input, picked(is_filled, rows))).collect(),
         })
     }
 
     /// A borrowed view of the same rows.
     pub fn view(&self) -> Dataset<'_> {
-        Dataset {
-            schema: self.schema.clone(),
-            examples: self.examples.view(),
-            origin: self.origin.clone(),
-            file: self.file.clone(),
-        }
+        Dataset { origin: self.origin.clone(), ..self.with_examples(self.examples.view()) }
     }
 
     /// The columns and their encodings.
@@ -168,7 +255,7 @@ impl<'a> Dataset<'a> {
                 ensure!(
                     same,
                     Incompatible,
-                    "input {} is {:?} in this data, and must be {name:?}",
+                    "input {} is {:?} in this data, and must be {name:?}; encode it with the model's schema",
                     place + 1,
                     own[place]
                 );
@@ -189,6 +276,10 @@ impl<'a> Dataset<'a> {
     pub(crate) fn variables(&self) -> Variables {
         let mut variables = Variables::of(self.examples.inputs(), self.examples.targets());
         for (source, span) in self.schema.spans() {
+            if source.has_missing_indicator() {
+                variables.inputs[span.start + 1].category =
+                    Some(Category { column: source.label(), level: MISSING[0].to_owned(), other: None });
+            }
             let Encoding::Categories { levels, .. } = &source.encoding else { continue };
             for (input, level) in variables.inputs[span].iter_mut().zip(source.indicated_levels()) {
                 let other = (levels.len() == 2).then(|| levels[0].clone());
@@ -205,70 +296,10 @@ impl<'a> Dataset<'a> {
     }
 }
 
-fn unnamed_inputs(count: usize) -> Vec<String> {
-    (1..=count).map(|number| format!("x{number}")).collect()
+pub(crate) fn picked<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter().map(|&row| values[row]).collect()
 }
 
-impl Dataset<'static> {
-    /// Learns how to encode the selected columns, and encodes them. Rows without a target are left
-    /// out, as are the first rows of a series.
-    ///
-    /// # Errors
-    /// As [`Schema::learn`], and if no row is left.
-    pub fn from_table(table: &Table, selection: &Selection) -> Result<Self> {
-        Self::with_schema(table, Schema::learn(table, selection)?)
-    }
-
-    /// Encodes a table as another data set or a model does.
-    ///
-    /// # Errors
-    /// If a column is absent, a class is unknown, or no row is left.
-    pub fn with_schema(table: &Table, schema: Schema) -> Result<Self> {
-        let inputs = schema.encode(table)?;
-        let lead = schema.lead();
-        let targets: Vec<&Cells> =
-            schema.target().columns().iter().map(|name| table.column(name)).collect::<Result<_>>()?;
-        ensure!(
-            lead == 0 || lead < table.rows(),
-            TooFewRows,
-            "these lags and this horizon need more than {lead} rows, and there are {}",
-            table.rows()
-        );
-        let rows: Vec<usize> =
-            (lead..table.rows()).filter(|&row| !targets.iter().any(|cells| cells.is_missing(row))).collect();
-        ensure!(
-            !rows.is_empty(),
-            Column,
-            "no row has a value for {:?}",
-            schema.target().columns().join(", ")
-        );
-        let inputs = if rows.len() == inputs.rows() {
-            inputs
-        } else {
-            inputs.pick_rows(&rows.iter().map(|row| row - lead).collect::<Vec<_>>())
-        };
-        let examples = match schema.target() {
-            Target::Numbers(names) => {
-                let columns: Vec<&[f64]> =
-                    names.iter().map(|name| table.numbers(name)).collect::<Result<_>>()?;
-                let values: Vec<f64> =
-                    rows.iter().flat_map(|&row| columns.iter().map(move |column| column[row])).collect();
-                Examples::from_samples(inputs, Matrix::computed(values, names.len()))?
-            }
-            Target::Classes { labels, .. } => {
-                let cells = targets[0].labels();
-                let places = cells.places_in(labels);
-                let unknown =
-                    cells.iter().zip(&places).find_map(|(label, place)| label.filter(|_| place.is_none()));
-                ensure!(
-                    unknown.is_none(),
-                    Cell,
-                    "the class {:?} does not occur in the training data",
-                    unknown.unwrap_or_default()
-                );
-                Examples::of_classes(inputs, &places.into_iter().flatten().collect::<Vec<_>>(), labels.len())?
-            }
-        };
-        Ok(Self { schema, examples, origin: Some((rows, table.rows())), file: None })
-    }
+fn unnamed_inputs(count: usize) -> Vec<String> {
+    (1..=count).map(|number| format!("x{number}")).collect()
 }

@@ -1,0 +1,106 @@
+//! What the checking rows choose: rules or the line, which polish, and how far to blend.
+
+use anfis_core::{Matrix, Result, UncheckedSamples};
+use anfis_train::{Examples, Trained};
+
+use super::blend;
+use super::thresholds::{CLEAR_LOSS, POLISH_GAIN};
+use crate::fit::job::{Job, mean};
+use crate::model::Predictor;
+
+pub(super) enum Choices {
+    Line,
+    /// The candidate, and each target's share of its departure from the line. No shares mean all of it.
+    Rules {
+        candidate: usize,
+        shares: Vec<f64>,
+    },
+}
+
+/// The checking rows of all trials, with what each trial predicted for its own.
+pub(super) struct Evidence {
+    /// Without any trial, these are the training rows, and choose only a polish.
+    rows: Examples<'static>,
+    candidates: Vec<Matrix>,
+    line: Option<Matrix>,
+    may_be_line: bool,
+    /// Whether the rules gain little on the rows that they have seen.
+    adds_little: bool,
+}
+
+impl Evidence {
+    pub fn of(
+        job: &Job,
+        candidates: &[Vec<Trained>],
+        lines: &[Predictor],
+        may_be_line: bool,
+        adds_little: bool,
+    ) -> Result<Self> {
+        let mut parts: Vec<Examples> = job.trials.iter().map(|trial| trial.checking.view()).collect();
+        if parts.is_empty() {
+            parts.push(job.all.view());
+        }
+        let predictions = |predictors: &[Predictor]| -> Result<Matrix> {
+            let mut values = Vec::new();
+            for (part, predictor) in parts.iter().zip(predictors) {
+                values.extend(predictor.predict(part.inputs())?.values());
+            }
+            Ok(Matrix::computed(values, job.all.targets().columns()))
+        };
+        let of_candidate = |runs: &Vec<Trained>| {
+            predictions(&runs.iter().map(|run| job.predictor(run.rules.clone())).collect::<Vec<_>>())
+        };
+        Ok(Self {
+            rows: Examples::stacked(&parts)?.ok_or(anfis_core::Error::NoRows)?,
+            candidates: candidates.iter().map(of_candidate).collect::<Result<_>>()?,
+            line: (!lines.is_empty()).then(|| predictions(lines)).transpose()?,
+            may_be_line,
+            adds_little,
+        })
+    }
+
+    pub fn all_rows(&self) -> Vec<usize> {
+        (0..self.rows.rows()).collect()
+    }
+
+    /// The choices that some of the rows make.
+    pub fn choices(&self, job: &Job, places: &[usize]) -> Result<Choices> {
+        let unchecked = |candidate| match self.may_be_line && self.adds_little {
+            true => Choices::Line,
+            false => Choices::Rules { candidate, shares: Vec::new() },
+        };
+        if places.is_empty() {
+            return Ok(unchecked(0));
+        }
+        let rows = self.rows.select(places)?;
+        let losses = |predicted: &Matrix| job.losses(&predicted.pick_rows(places), &rows);
+        let mut candidate = 0;
+        for polished in 1..self.candidates.len() {
+            if mean(&losses(&self.candidates[polished]))
+                < POLISH_GAIN * mean(&losses(&self.candidates[candidate]))
+            {
+                candidate = polished;
+            }
+        }
+        let Some(line) = &self.line else { return Ok(unchecked(candidate)) };
+        let ruled = &self.candidates[candidate];
+        let (gain, error) = gain_and_error(&losses(line), &losses(ruled));
+        if self.may_be_line && ((self.adds_little && gain <= error) || gain < -CLEAR_LOSS * error) {
+            return Ok(Choices::Line);
+        }
+        let shares = if rows.has_classes() {
+            Vec::new()
+        } else {
+            blend::shares(&ruled.pick_rows(places), &line.pick_rows(places), &rows)
+        };
+        Ok(Choices::Rules { candidate, shares })
+    }
+}
+
+/// How much lower the second losses are on average, and the standard error of that.
+fn gain_and_error(first: &[f64], second: &[f64]) -> (f64, f64) {
+    let gains: Vec<f64> = first.iter().zip(second).map(|(first, second)| first - second).collect();
+    let gain = mean(&gains);
+    let variance = gains.iter().map(|each| (each - gain).powi(2)).sum::<f64>() / gains.len() as f64;
+    (gain, (variance / gains.len() as f64).sqrt())
+}

@@ -1,0 +1,102 @@
+//! The score and the intervals of a fit, from predictions of rows that it had not seen.
+
+use anfis_core::{Matrix, Result, UncheckedSamples, random};
+use anfis_record::{HeldOut, Record, Scoring, Spread};
+use anfis_train::Examples;
+
+use crate::metrics::Metrics;
+use crate::model::Predictor;
+
+/// Intervals rest on at most this many errors.
+const MOST_RESIDUALS: usize = 2000;
+/// How errors vary is learned from at most this many rows, and cells.
+const SPREAD_ROWS: usize = 5000;
+const SPREAD_CELLS: usize = 200_000;
+
+/// Rows with the predictions of the model and of the linear baseline.
+#[derive(Default)]
+pub(super) struct Unseen {
+    parts: Vec<Examples<'static>>,
+    units: Vec<usize>,
+    predicted: Vec<f64>,
+    linear: Vec<f64>,
+}
+
+impl Unseen {
+    pub fn add(
+        &mut self,
+        rows: &Examples,
+        units: Vec<usize>,
+        model: &Predictor,
+        linear: &Predictor,
+    ) -> Result<()> {
+        self.predicted.extend(model.predict(rows.inputs())?.values());
+        self.linear.extend(linear.predict(rows.inputs())?.values());
+        self.units.extend(units);
+        self.parts.push(rows.view().into_owned());
+        Ok(())
+    }
+
+    pub fn joined(all: Vec<Self>) -> Self {
+        let mut whole = Self::default();
+        for later in all {
+            whole.parts.extend(later.parts);
+            whole.units.extend(later.units);
+            whole.predicted.extend(later.predicted);
+            whole.linear.extend(later.linear);
+        }
+        whole
+    }
+
+    /// Writes the scores, and for numbers what intervals need. `fitted` has learned from `all` rows.
+    pub fn record(
+        self,
+        scoring: Scoring,
+        fitted: &Predictor,
+        all: &Examples,
+        record: &mut Record,
+    ) -> Result<()> {
+        let Some(rows) = Examples::stacked(&self.parts)? else { return Ok(()) };
+        let outputs = rows.targets().columns();
+        let predicted = Matrix::computed(self.predicted, outputs);
+        let linear = Matrix::computed(self.linear, outputs);
+        let scores = |predicted| Metrics::of(&rows, predicted).map(|metrics| metrics.scores());
+        let mut held_out = HeldOut::new(rows.rows(), scores(&predicted)?, scores(&linear)?);
+        held_out.scoring = scoring;
+        held_out.errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units))?;
+        held_out.linear_errors = Metrics::standard_errors(&rows, &linear, Some(&self.units))?;
+        record.held_out = Some(held_out);
+        if rows.has_classes() {
+            return Ok(());
+        }
+
+        record.spreads = spreads(fitted, all)?;
+        let sample = random::sample(rows.rows(), MOST_RESIDUALS, &mut random::seeded(0));
+        for (output, spread) in record.spreads.iter().enumerate() {
+            let size = |&row: &usize| {
+                let value = predicted[row][output];
+                ((value - rows.targets()[row][output]).abs() / spread.at(&rows.inputs()[row], value))
+                    .min(1e200)
+            };
+            let mut sizes: Vec<f64> = sample.iter().map(size).collect();
+            sizes.sort_unstable_by(f64::total_cmp);
+            record.residuals.push(sizes);
+        }
+        Ok(())
+    }
+}
+
+/// The training errors are too small, but they are many, and vary as new ones do.
+fn spreads(fitted: &Predictor, all: &Examples) -> Result<Vec<Spread>> {
+    let wanted = SPREAD_ROWS.min(SPREAD_CELLS / all.inputs().columns() / all.targets().columns()).max(1);
+    let rows = all.select(&random::sample(all.rows(), wanted, &mut random::seeded(0)))?;
+    let predicted = fitted.predict(rows.inputs())?;
+    let of_output = |output: usize| {
+        let values: Vec<f64> = predicted.column(output).collect();
+        let sizes = values.iter().zip(rows.targets().column(output)).map(|(a, b)| (a - b).abs()).collect();
+        Some(Spread::learn(rows.inputs(), &values, sizes))
+            .filter(|it| it.is_sound(rows.inputs().columns()))
+            .unwrap_or_default()
+    };
+    Ok((0..predicted.columns()).map(of_output).collect())
+}

@@ -1,0 +1,133 @@
+//! Values far beyond all others. They may be slipped decimal points, or the very thing to be learned, as
+//! the amounts of frauds are. The other columns tell which: real ones come in rows that stand out there too.
+//! The rest have their say in the fit limited. No row is dropped, and all are scored as they are.
+
+use anfis_core::{ColumnSummary, Matrix, Result, Samples, UncheckedSamples};
+use anfis_table::Note;
+use anfis_train::Examples;
+
+use crate::Dataset;
+
+/// A value is wild past a gap this many times the span of the rest. Rules cope with a far input
+/// better than with a far target.
+const INPUT_GAP: f64 = 30.0;
+const TARGET_GAP: f64 = 10.0;
+/// At most one row in this many, on each side of a column, can be wild.
+const ROWS_PER_TAIL_ROW: usize = 100;
+/// A column is not searched if all of it lies within this many deviations of its mean. One value among
+/// n can be at most √n away, so a short column's bound is this share of that.
+const TAME_DEVIATIONS: f64 = 6.0;
+const TAME_SHARE_OF_ROOT: f64 = 0.6;
+/// A column with fewer than one row in this many strictly between its tails is mostly one value, and its
+/// rare others are its whole point.
+const ROWS_PER_VARIED_ROW: usize = 4;
+/// In a shorter table, nothing says what is ordinary.
+const FEWEST_ROWS: usize = 20;
+/// Rows stand out in a column if their median lies this many standard errors from the other rows' mean.
+const STANDS_OUT: f64 = 4.0;
+
+/// The rows of one column that lie beyond a gap on one side.
+struct Tail {
+    column: usize,
+    rows: Vec<usize>,
+    /// The last ordinary value on that side, and the span of all ordinary ones.
+    edge: f64,
+    span: f64,
+}
+
+/// If any wild value is not borne out: the rows with each such value moved to the edge of the ordinary
+/// ones. Where the loss is unbounded, such a row also weighs as much less as it was moved.
+pub(super) fn tamed(data: &Dataset, notes: &mut Vec<Note>) -> Result<Option<Dataset<'static>>> {
+    let examples = &data.examples;
+    let (inputs, targets) = (examples.inputs(), examples.targets());
+    let of_inputs = doubtful_tails(inputs, INPUT_GAP, targets);
+    let of_targets =
+        if examples.has_classes() { Vec::new() } else { doubtful_tails(targets, TARGET_GAP, inputs) };
+    let (column, example) = match (of_targets.first(), of_inputs.first()) {
+        (Some(tail), _) => {
+            (data.schema.target().columns()[tail.column].clone(), targets[tail.rows[0]][tail.column])
+        }
+        (_, Some(tail)) => {
+            (data.schema.input_names().swap_remove(tail.column), inputs[tail.rows[0]][tail.column])
+        }
+        (None, None) => return Ok(None),
+    };
+
+    let mut says = vec![1.0_f64; examples.rows()];
+    let mut reined_in = |values: &Samples, tails: &[Tail]| {
+        let mut moved = values.values().to_vec();
+        for Tail { column, rows, edge, span } in tails {
+            for &row in rows {
+                says[row] = says[row].min((span / (values[row][*column] - edge).abs()).powi(2).max(1e-12));
+                moved[row * values.columns() + column] = *edge;
+            }
+        }
+        Matrix::computed(moved, values.columns())
+    };
+    let inputs = reined_in(inputs, &of_inputs);
+    let targets = reined_in(targets, &of_targets);
+    notes.push(Note::WildValues { rows: says.iter().filter(|&&say| say < 1.0).count(), column, example });
+    let tamed = if examples.has_classes() {
+        examples.with_inputs(inputs)?.into_owned()
+    } else {
+        let weight = |(row, say): (usize, f64)| say * examples.weights().map_or(1.0, |own| own[row]);
+        Examples::from_samples(inputs, targets)?
+            .weighted(says.into_iter().enumerate().map(weight).collect::<Vec<_>>())?
+    };
+    Ok(Some(data.with_examples(tamed)))
+}
+
+fn doubtful_tails(data: &Samples, gap: f64, witnesses: &Samples) -> Vec<Tail> {
+    let mut tails = Vec::new();
+    let tame = (TAME_SHARE_OF_ROOT * (data.rows() as f64).sqrt()).min(TAME_DEVIATIONS);
+    for (column, summary) in ColumnSummary::of(data).iter().enumerate() {
+        let reach = (summary.max - summary.mean).max(summary.mean - summary.min);
+        if data.rows() < FEWEST_ROWS || reach < tame * summary.deviation {
+            continue;
+        }
+        let Some((low, high)) = ordinary_range(data.column(column).collect(), gap) else { continue };
+        for (edge, outward) in [(low, -1.0), (high, 1.0)] {
+            let rows: Vec<usize> =
+                (0..data.rows()).filter(|&row| outward * (data[row][column] - edge) > 0.0).collect();
+            if !rows.is_empty() && !stand_out(&rows, witnesses) {
+                tails.push(Tail { column, rows, edge, span: high - low });
+            }
+        }
+    }
+    tails
+}
+
+/// The values up to the first gap of so many times their span, unless the column is mostly one value.
+fn ordinary_range(mut values: Vec<f64>, gap: f64) -> Option<(f64, f64)> {
+    let rows = values.len();
+    let tail = rows.div_ceil(ROWS_PER_TAIL_ROW);
+    let (below, &mut low, rest) = values.select_nth_unstable_by(tail, f64::total_cmp);
+    let (core, &mut high, above) = rest.select_nth_unstable_by(rows - 2 * tail - 2, f64::total_cmp);
+    if core.iter().filter(|&&value| low < value && value < high).count() * ROWS_PER_VARIED_ROW < rows {
+        return None;
+    }
+    below.sort_unstable_by(|a, b| b.total_cmp(a));
+    above.sort_unstable_by(f64::total_cmp);
+    let reach = |start: f64, outward: &[f64], far: f64| {
+        let step =
+            |end: f64, &next: &f64| if (next - end).abs() <= gap * (end - far).abs() { next } else { end };
+        outward.iter().fold(start, step)
+    };
+    Some((reach(low, below, high), reach(high, above, low)))
+}
+
+/// Whether several `rows`, given in order, differ from the others in some column. One row proves nothing.
+fn stand_out(rows: &[usize], data: &Samples) -> bool {
+    let mut others = vec![1.0; data.rows()];
+    rows.iter().for_each(|&row| others[row] = 0.0);
+    let differs = |(column, others): (usize, &ColumnSummary)| {
+        let mut gaps: Vec<f64> = rows.iter().map(|&row| data[row][column] - others.mean).collect();
+        gaps.sort_unstable_by(f64::total_cmp);
+        let (lower, upper) = (gaps[(gaps.len() - 1) / 2], gaps[gaps.len() / 2]);
+        // The median of a column of two values is one of them, so the mean must agree.
+        let mean = gaps.iter().sum::<f64>() / gaps.len() as f64;
+        let gap = lower.min(mean).max(-upper.max(mean));
+        gap * (rows.len() as f64).sqrt() > STANDS_OUT * others.deviation + 1e-9 * others.mean.abs()
+    };
+    rows.len() > 1 && ColumnSummary::weighted(data, Some(&others)).iter().enumerate().any(differs)
+}
