@@ -59,7 +59,9 @@ class _Anfis(Predictor):
             settings = {**self._settings(), "trainer": "online", "validation_fraction": "0"}
             return self._fit(X, y, sample_weight, None, settings, classes)
         examples = self._examples(self._inputs(X), y, sample_weight)
-        settings = {name: text for name, text in self._settings().items() if name in ("forgetting", "balanced")}
+        settings = {
+            name: text for name, text in self._settings().items() if name in ("forgetting", "balanced")
+        }
         settings["trainer"] = "online"
         model, notes = self._model.update(examples, settings, self._class_weights(), self.n_jobs)
         warn(notes)

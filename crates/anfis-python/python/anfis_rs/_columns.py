@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -30,7 +30,7 @@ def of_series(name: str, series: nw.Series[Any], as_numbers: bool | None = None)
     return of_cells(cells, as_numbers, declared=dtype in (nw.Categorical, nw.Enum))
 
 
-def of_cells(cells: Sequence[Any], as_numbers: bool | None = None, declared: bool = False) -> Column:
+def of_cells(cells: Collection[Any], as_numbers: bool | None = None, declared: bool = False) -> Column:
     """The same for Python objects."""
     kinds = set(map(type, cells))
     if kinds - {str, type(None)}:
@@ -39,7 +39,9 @@ def of_cells(cells: Sequence[Any], as_numbers: bool | None = None, declared: boo
     kinds.discard(type(None))
     are_booleans = bool(kinds) and kinds <= {bool, np.bool_}
     are_numbers = all(issubclass(kind, Real | Decimal) and kind is not bool for kind in kinds)
-    if (as_numbers and (are_numbers or are_booleans)) or (as_numbers is None and are_numbers and not declared):
+    if (as_numbers and (are_numbers or are_booleans)) or (
+        as_numbers is None and are_numbers and not declared
+    ):
         return np.array([np.nan if cell is None else float(cell) for cell in cells], dtype=np.float64)
     places: dict[str, int] = {}
     codes = [-1 if cell is None else places.setdefault(str(cell), len(places)) for cell in cells]

@@ -49,7 +49,11 @@ class Regressor(MultiOutputMixin, RegressorMixin, Predictor):
     def predict_one(self, row: Any) -> Any:
         """Predict one row, given as a list, with the least delay: a float, or a list for several targets."""
         try:
-            if type(row) is list and self._takes_numbers and (value := self._model.predict_one(row)) is not None:
+            if (
+                type(row) is list
+                and self._takes_numbers
+                and (value := self._model.predict_one(row)) is not None
+            ):
                 return value
         except (AttributeError, TypeError):
             pass  # The general way explains what is wrong.
