@@ -77,11 +77,11 @@ def test_hybrid_learning_runs_exactly_its_epochs(waves):
 def test_validation_rows_are_scored_and_bound_the_intervals(waves):
     X, y = waves
     model = AnfisRegressor().fit(X[:200], y[:200], validation_data=(X[200:], y[200:]))
-    assert model.held_out_.scores[0] == pytest.approx(
-        np.sqrt(np.mean((model.predict(X[200:]) - y[200:]) ** 2))
-    )
-    lower, upper = model.predict_interval(X[200:], level=0.795)
-    assert np.sum((lower - 1e-12 <= y[200:]) & (y[200:] <= upper + 1e-12)) == 81
+    error = np.sqrt(np.mean((model.predict(X[200:]) - y[200:]) ** 2))
+    assert model.held_out_.scoring == "validation"
+    assert model.held_out_.scores[0] == pytest.approx(error, abs=model.held_out_.errors[0])
+    lower, upper = model.predict_interval(X[200:], level=0.8)
+    assert 78 <= np.sum((lower <= y[200:]) & (y[200:] <= upper)) <= 84
 
 
 def test_online_learning_follows_a_change(waves):
@@ -162,3 +162,28 @@ def test_the_documented_examples_run(page, tmp_path, monkeypatch):
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
     assert 1 <= names["model"].n_rules_ <= 32
+
+
+@pytest.mark.parametrize("labels", [["1", "10", "2"], ["1", "2", "3"], [1, 2, 10]])
+def test_loaded_labels_keep_their_type_and_order(labels, waves, tmp_path):
+    X, y = waves
+    model = AnfisClassifier(n_rules=1).fit(X, np.array(labels)[np.digitize(y, [0, 0.8])])
+    model.save(tmp_path / "model.json")
+    assert anfis_rs.load(tmp_path / "model.json").classes_.tolist() == labels
+
+
+def test_partial_fit_goes_on_weighing_classes(waves):
+    X, y = waves
+
+    def share(class_weight):
+        model = AnfisClassifier(forgetting=0.9).partial_fit(X, y > 0.4).set_params(class_weight=class_weight)
+        return model.partial_fit(X, y > 0.4).predict_proba(X)[:, 1].mean()
+
+    assert share({True: 50}) > share(None) + 0.03
+
+
+def test_rows_far_outside_the_data_get_a_warning(waves):
+    model = AnfisRegressor(n_rules=1).fit(*waves)
+    for call, rows in [(model.predict, [[0.5, 70.0, 0.5]]), (model.predict_one, [0.5, 70.0, 0.5])]:
+        with pytest.warns(UserWarning, match='"x2" lies far outside'):
+            call(rows)

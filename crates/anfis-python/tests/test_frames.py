@@ -5,6 +5,8 @@ import subprocess
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 import anfis_rs
@@ -58,11 +60,32 @@ def test_booleans_are_numbers_to_a_model_that_learned_numbers(shop):
     np.testing.assert_array_equal(model.predict(frame.assign(used=used)), expected)
 
 
-def test_dates_written_as_text_are_refused(shop):
+@pytest.mark.parametrize("as_text", [False, True])
+def test_dates_are_no_input_and_order_the_rows_for_the_score(as_text, shop):
     frame, price, _ = shop
-    days = pd.date_range("2020-01-01", periods=len(frame)).strftime("%Y-%m-%d")
-    with pytest.raises(ValueError, match='column "day": dates cannot be an input; a column of dtype'):
-        AnfisRegressor().fit(frame.assign(day=days), price)
+    days = pd.date_range("2020-01-01", periods=len(frame))
+    frame = frame.assign(day=days.strftime("%d %b %Y") if as_text else days)
+    with pytest.warns(UserWarning, match='Left out "day"'):
+        model = AnfisRegressor().fit(frame, price)
+    assert model.held_out_.scoring == "later" and model.feature_importances_[3] == 0
+    np.testing.assert_array_equal(model.predict(frame), model.predict(frame.to_numpy()))
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.Table.from_pandas])
+def test_every_frame_library_works_alike(convert, shop):
+    frame, price, _ = shop
+    frame = frame.assign(used=frame["size"] > 0.5, color=frame.color.mask(frame.index % 9 == 0))
+    expected = AnfisRegressor().fit(frame, price)
+    model = AnfisRegressor().fit(convert(frame), price)
+    assert model.rules_ == expected.rules_
+    np.testing.assert_array_equal(model.predict(convert(frame.iloc[:, ::-1])), expected.predict(frame))
+
+
+def test_a_number_is_read_as_in_training_whatever_rows_come_with_it():
+    values = np.arange(1500, 2_000_000, 50_125)
+    frame = pd.DataFrame({"km": [f"{value:,}".replace(",", ".") for value in values]})
+    model = AnfisRegressor(n_rules=1).fit(frame, values)
+    assert model.predict_one(["1.500"]) == pytest.approx(1500, abs=1)
 
 
 def charts(page):

@@ -158,7 +158,7 @@ impl WholeFile {
 
 /// A word among numbers may mean that they are all codes.
 fn with_categories_offered(cause: Error, needs: &Needs) -> Error {
-    let is_word = cause.fault().and_then(Fault::advice).is_some_and(|advice| advice.contains("`missing`"));
+    let is_word = cause.fault().and_then(Fault::advice).is_some_and(|advice| advice.ends_with("`missing`"));
     if is_word && needs.categorical.is_some() {
         return cause.advising("correct it, or name it in `missing`, or list the column in `categorical`");
     }

@@ -120,7 +120,8 @@ impl<Task: Predicts> Estimator<Task> {
             method: FitMethod::of(&self.choices)?,
             class_weights: &self.class_weights,
             validation_fraction: self.validation_fraction,
-            seed: self.seed, is_scored: self.is_scored,
+            seed: self.seed,
+            is_scored: self.is_scored,
         })
     }
 

@@ -25,7 +25,13 @@ fn fit_predict_evaluate_and_explain_agree() {
     let desk = Desk::new();
     assert_has(
         &desk.run("fit shop.csv -o model.json"),
-        &["Regression of \"price\"", "held-out rows", "linear regression", "anfis rules model.json"],
+        &[
+            "Regression of \"price\"",
+            "cross-validated rows",
+            " ± ",
+            "linear regression",
+            "anfis rules model.json",
+        ],
     );
     let printed = desk.run("predict model.json shop.csv --interval 0.8");
     assert!(printed.starts_with("price,price_lower,price_upper\n"));

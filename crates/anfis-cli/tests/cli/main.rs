@@ -1,6 +1,8 @@
 //! The program, run as its users run it.
 
 mod commands;
+mod formats;
+mod guesses;
 mod reading;
 mod safety;
 

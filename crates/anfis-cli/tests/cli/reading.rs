@@ -61,7 +61,7 @@ fn variants(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ),
         ("title", format!("Shop data, spring\nSource: our own,,,\n\n{clean}")),
         ("units", clean.replacen('\n', "\ncm,years,,EUR\n", 1)),
-        ("empty rows", clean.replace('\n', "\n\n,,,\n")),
+        ("empty rows", clean.replace('\n', "\n\n") + ",,,\n,,,\n"),
         ("trailing separators", clean.replace('\n', ",,\n")),
         ("totals and notes", format!("{clean}Total,3.5,,99\n\nExported on 2 May 2024\n")),
         ("two files joined", clean.replacen("\n1", &format!("\n{HEADER}1"), 1)),
@@ -76,7 +76,7 @@ fn variants(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
                 format!(
                     "{},{} Mar 2024,\"item, no. {row}\",{}",
                     row * 7919 % 1000,
-                    row % 28 + 1,
+                    row % 5 + 1,
                     cells.join(",")
                 )
             }),

@@ -71,7 +71,10 @@ impl Model {
 
     /// The same model, noting that its labels are text even where they look like numbers.
     pub fn with_text_labels(mut self) -> Self {
-        self.record.has_text_labels = true;
+        let is_other_than_text =
+            |label: &String| label.parse::<f64>().is_ok() || label == "True" || label == "False";
+        self.record.has_text_labels =
+            self.classes().is_some_and(|labels| labels.iter().all(is_other_than_text));
         self
     }
 

@@ -51,11 +51,27 @@ impl Fitted {
     }
 
     fn observed(estimator: &str, inputs: &Samples, y: &[f64], observer: &dyn Observer) -> Result<Self> {
+        Self::weighted(estimator, inputs, y, None, observer)
+    }
+
+    fn weighted(
+        estimator: &str,
+        inputs: &Samples,
+        y: &[f64],
+        weights: Option<&[f64]>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let options: Options = estimator.split(' ').filter_map(|pair| pair.split_once('=')).collect();
         let data = match estimator.split(' ').next() {
-            Some("clusters") => return options.clustering()?.fit(inputs, None, observer).map(Self::Clusters),
+            Some("clusters") => {
+                return options.clustering()?.fit(inputs, weights, observer).map(Self::Clusters);
+            }
             Some("classes") => Dataset::classification(inputs, &grades(y))?,
             _ => Dataset::regression(inputs, y)?,
+        };
+        let data = match weights {
+            Some(weights) => data.weighted(weights)?,
+            None => data,
         };
         Ok(Self::Model(options.estimator(&data, None)?.fit_with(&data, None, observer)?.into()))
     }
@@ -182,6 +198,28 @@ fn predictions_check_their_rows_and_do_not_depend_on_the_batch() {
                 .all(|it| it.is_finite()),
             "{estimator}"
         );
+    }
+}
+
+#[test]
+fn the_scale_of_the_weights_changes_nothing_and_a_weight_of_zero_is_absence() {
+    let (inputs, y) = waves(90, 6);
+    let weights: Vec<f64> = (0..90).map(|row| f64::from(1 + row % 4)).collect();
+    // Three wild rows come first, so that every other row has another place.
+    let padded = Matrix::new([&[40.0; 9], inputs.values()].concat(), 3).unwrap();
+    let padded_y = [&[90.0; 3], &y[..]].concat();
+    for estimator in ESTIMATORS {
+        let outputs = |rows: &Matrix, y: &[f64], weights: Vec<f64>| {
+            Fitted::weighted(estimator, rows, y, Some(&weights), &Silent).unwrap().outputs(&inputs).unwrap()
+        };
+        let expected = outputs(&inputs, &y, weights.clone());
+        // Powers of two scale exactly, so a stochastic fit takes the same steps.
+        for scale in [2f64.powi(-30), 2f64.powi(30)] {
+            let scaled = outputs(&inputs, &y, weights.iter().map(|weight| scale * weight).collect());
+            assert!(largest_gap(&scaled, &expected) < 1e-9, "{estimator} at {scale}");
+        }
+        let with_zeros = outputs(&padded, &padded_y, [&[0.0; 3], &weights[..]].concat());
+        assert!(largest_gap(&with_zeros, &expected) < 1e-9, "{estimator} with zeros");
     }
 }
 

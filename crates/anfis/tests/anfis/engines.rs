@@ -123,6 +123,30 @@ fn compiled_outputs(model: &Model, rows: &Matrix, settings: &ExportSettings) -> 
 }
 
 #[test]
+fn c_suits_a_small_board_and_hides_no_bad_input() {
+    if !is_installed("cc") {
+        return;
+    }
+    let (shares, y) = waves(200, 2);
+    // Unix times that a float holds exactly, within a day.
+    let times: Vec<[f64; 3]> =
+        shares.iter().map(|it| [1.7e9 + 128.0 * (600.0 * it[0]).round(), it[1], it[2]]).collect();
+    let model = Regressor::new().fit(&times, &y).unwrap();
+    let rows = Matrix::from_rows(&times[..20]).unwrap();
+    let single = ExportSettings { float: true, ..ExportSettings::default() };
+    assert_close(&compiled_outputs(&model, &rows, &single), &predict(&model, &rows), 1e-4, &model);
+
+    let folder = tempfile::tempdir().unwrap();
+    model.export(folder.path().join("model.c"), &single).unwrap();
+    let source = std::fs::read_to_string(folder.path().join("model.c")).unwrap();
+    assert!(!source.contains("expm1") && !source.contains("log1p"));
+    let main = "int main(void) { float in[] = {0, NAN, 0}, y; anfis_predict(in, &y); return y == y; }";
+    std::fs::write(folder.path().join("main.c"), source + main).unwrap();
+    run(folder.path(), "cc", "main.c -o program -lm");
+    run(folder.path(), folder.path().join("program"), "");
+}
+
+#[test]
 fn compiled_c_agrees() {
     if !is_installed("cc") {
         return;

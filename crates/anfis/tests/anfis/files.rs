@@ -127,3 +127,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn version_one_gives_the_intervals_that_it_gave() {
+    let model = Model::load(saved("regressor")).unwrap();
+    let file: Value = serde_json::from_str(&text("regressor")).unwrap();
+    let sizes: Vec<f64> = serde_json::from_value(file["record"]["residuals"][0].clone()).unwrap();
+    let rows = uniform(5, model.schema().width(), 1);
+    let margins = model.margins(&rows, &model.predict(&rows).unwrap(), 0.5).unwrap();
+    assert!(margins.column(0).all(|margin| margin == sizes[(sizes.len() + 1).div_ceil(2) - 1]));
+}

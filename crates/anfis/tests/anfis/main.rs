@@ -9,8 +9,10 @@ mod errors;
 mod files;
 mod hard_inputs;
 mod methods;
+mod scores;
 mod settings;
 mod tables;
+mod training;
 
 use anfis::{AsSamples, Matrix, Model};
 use anfis_testkit::{noisy, targets, uniform, wavy};

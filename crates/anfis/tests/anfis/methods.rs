@@ -76,12 +76,13 @@ fn the_chosen_kernel_width_is_no_worse_on_the_checking_rows_than_the_default() {
     let settings = Regressor::new()
         .partition(anfis::Subtractive::new().kernel(Kernel::gaussian()))
         .trainer(Trainer::least_squares());
+    let (checking_inputs, checking_y) = waves(100, 50);
+    let checking = anfis::Dataset::regression(&checking_inputs, &checking_y).unwrap();
+    let data = anfis::Dataset::regression(&inputs, &y).unwrap();
     let [usual, chosen] = [settings.clone(), settings.choose_kernel_width()]
-        .map(|it| it.fit(&inputs, &y).unwrap().record().clone());
-    assert!(
-        chosen.held_out.unwrap().scores[0] < usual.held_out.unwrap().scores[0]
-            && chosen.method.contains("width")
-    );
+        .map(|it| it.fit_with(&data, Some(&checking), &anfis::Silent).unwrap());
+    let error = |model| rmse(&predict(model, &checking_inputs), &checking_y);
+    assert!(error(&chosen) < error(&usual) && chosen.record().method.contains("width"));
 }
 
 #[test]

@@ -55,3 +55,16 @@ fn a_forecast_continues_a_wave() {
         assert!(largest_gap(forecast.values(), &(200..220).map(wave).collect::<Vec<_>>()) < 1e-4);
     }
 }
+
+#[test]
+fn a_fold_fills_its_gaps_from_its_own_training_rows() {
+    let x = vec![1.0, 2.0, 3.0, f64::NAN, 100.0, 101.0, 102.0, 103.0, 104.0];
+    let y: Vec<f64> = x.iter().map(|&x| if x.is_nan() { 2.0 } else { x }).collect();
+    let table = Table::new().with("x", x).unwrap().with("y", y).unwrap();
+    let selection =
+        Selection { targets: vec!["y".to_owned()], inputs: vec!["x".to_owned()], ..Selection::default() };
+    let split = anfis::Split { train: vec![0, 1, 2], test: vec![3] };
+    let data = Dataset::from_table(&table, &selection).unwrap();
+    let folds = anfis::Regressor::new().cross_validate(&data, &[split], &anfis::Silent).unwrap();
+    assert!(folds[0].metrics.scores()[0] < 1e-3);
+}
