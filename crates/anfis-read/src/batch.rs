@@ -227,7 +227,9 @@ impl Batch {
         let cause = cause.on_line(block.line_at(offset)).in_column(&self.layout.names[column]);
         let is_first_row = offset == 0 && block.first_line == self.layout.first_line;
         if is_first_row && !number::is_number(cell) {
-            return cause.advising("correct it, name it in `missing`, or for a line of the header give `header_rows`");
+            return cause.advising(
+                "correct it, name it in `missing`, or for a line of the header give `header_rows`",
+            );
         }
         cause
     }

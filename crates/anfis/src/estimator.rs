@@ -108,11 +108,15 @@ impl<Task: Predicts> Estimator<Task> {
         match (Task::CLASSES, target.classes()) {
             (Some(false), Some(_)) => {
                 let refusal = error!(Incompatible, "the target {name:?} is read as classes, not numbers");
-                return Err(refusal.advising("use a Classifier, or read it with `task` regression"));
+                return Err(
+                    refusal.advising("use a Classifier, or read it with Columns::task(Task::Regression)")
+                );
             }
             (Some(true), None) => {
                 let refusal = error!(Incompatible, "the target {name:?} is read as numbers, not classes");
-                return Err(refusal.advising("use a Regressor, or read it with `task` classification"));
+                return Err(
+                    refusal.advising("use a Regressor, or read it with Columns::task(Task::Classification)")
+                );
             }
             _ => {}
         }

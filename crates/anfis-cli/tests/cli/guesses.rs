@@ -41,9 +41,7 @@ fn every_row_keeps_its_line_and_its_key() {
         let keys = json!([null, "007", null, "NA", "Average"]);
         assert_eq!(desk.json("predict model.json new.csv --keep key")["predictions"]["key"], keys);
         desk.run("cluster new.csv --clusters 2 --keep key -o clusters.csv");
-        for output in
-            [desk.run("predict model.json new.csv --keep key"), desk.read("clusters.csv")]
-        {
+        for output in [desk.run("predict model.json new.csv --keep key"), desk.read("clusters.csv")] {
             let keys: Vec<&str> = output.lines().map(|line| line.split(',').next().unwrap()).collect();
             assert_eq!(keys, ["key", "", "007", "", "NA", "Average"]);
         }
