@@ -35,6 +35,10 @@ pub enum Column<'py> {
     /// Each cell's place among the levels, with -1 for a missing one, and whether they are declared
     /// categories.
     Text(PyReadonlyArray1<'py, isize>, Vec<String>, bool),
+    /// Numbers of an integer type.
+    Integers {
+        integers: PyReadonlyArray1<'py, f64>,
+    },
     /// Dates, as numbers that grow with time.
     Moments {
         moments: PyReadonlyArray1<'py, f64>,
@@ -45,6 +49,7 @@ impl Column<'_> {
     fn copied(&self) -> FrameColumn {
         match self {
             Self::Numbers(values) => FrameColumn::Numbers(values.as_array().to_vec()),
+            Self::Integers { integers } => FrameColumn::Integers(integers.as_array().to_vec()),
             Self::Moments { moments } => FrameColumn::Moments(moments.as_array().to_vec()),
             Self::Text(codes, levels, declared) => {
                 let cells = codes.as_array().into_iter().map(|&code| levels.get(usize::try_from(code).ok()?));
@@ -160,7 +165,13 @@ impl<'a> Borrowed<'a> {
                 Dataset::with_schema(&with_targets(table, &targets, &target)?, schema.clone())?
             }
             (Rows::Frame(columns), None) => {
-                let TypedFrame { table, moments, .. } = Typing::default().table(columns, notes)?;
+                let cells = with_targets(Table::new(), &targets, &target)?;
+                let cells: Vec<Cells> = cells
+                    .names()
+                    .iter()
+                    .map(|name| cells.column(name).cloned())
+                    .collect::<anfis::Result<_>>()?;
+                let TypedFrame { table, moments, .. } = Typing::default().table(columns, &cells, notes)?;
                 let selection = Selection {
                     targets: target.columns().to_vec(),
                     inputs: table.names().to_vec(),

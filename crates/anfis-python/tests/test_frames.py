@@ -110,3 +110,12 @@ def test_a_report_counts_a_class_that_the_model_never_saw(shop):
     known = grade != "a"
     model = AnfisClassifier().fit(frame[known].to_numpy()[:, :1].astype(float), grade[known])
     assert "never seen" in model.report(frame[["size"]].to_numpy(), grade.replace("a", "never seen"))
+
+
+def test_row_numbers_on_sorted_rows_do_not_leak(shop):
+    frame, price, _ = shop
+    frame = frame.iloc[np.argsort(price)].assign(id=range(len(frame)))
+    with pytest.warns(UserWarning, match='Left out "id"'):
+        AnfisRegressor(n_rules=1).fit(frame, np.sort(price))
+    with pytest.raises(ValueError, match="follows the order of the rows"):
+        AnfisRegressor().fit(frame.rename(columns={"id": "rank"}), np.sort(price))

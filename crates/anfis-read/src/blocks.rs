@@ -40,7 +40,7 @@ impl Block {
         offset + usize::from(self.text[..offset].ends_with('\r') && self.text[offset..].starts_with('\n'))
     }
 
-    fn record_start(&self, offset: usize) -> usize {
+    pub fn record_start(&self, offset: usize) -> usize {
         self.text.len() - self.text[offset..].trim_start_matches(['\r', '\n']).len()
     }
 }

@@ -7,6 +7,7 @@ use anfis_typing::tidy;
 
 use crate::blocks::Block;
 use crate::rows::{Rows, is_labeled};
+use crate::subtotals;
 
 const SUMS: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 const MEANS: [&str; 3] = ["mean", "average", "avg"];
@@ -29,9 +30,13 @@ struct Sums(Vec<[(f64, f64); 2]>);
 /// Cuts them off the last block, and returns how many there were. With `keeps_doubtful`, only lines that
 /// cannot be rows are cut.
 pub fn cut(rows: &Rows, blocks: &mut [Block], keeps_doubtful: bool) -> Result<usize> {
+    let subtotals = match blocks {
+        [only] if !keeps_doubtful && rows.numeric.len() > 1 => subtotals::blank(rows, only)?,
+        _ => 0,
+    };
     let Some(last) = blocks.last().filter(|_| rows.numeric.len() > 1) else { return Ok(0) };
     let candidates = candidates(rows, last)?;
-    let Some(first) = candidates.first() else { return Ok(0) };
+    let Some(first) = candidates.first() else { return Ok(subtotals) };
     let sums = if keeps_doubtful { None } else { Some(Sums::above(first.offset, rows, blocks)?) };
     let is_closing = |it: &Candidate| match &sums {
         _ if rows.numeric[it.column] || is_labeled(&it.word) => true,
@@ -39,9 +44,9 @@ pub fn cut(rows: &Rows, blocks: &mut [Block], keeps_doubtful: bool) -> Result<us
         Some(_) => true,
         None => false,
     };
-    let Some(start) = candidates.iter().position(is_closing) else { return Ok(0) };
+    let Some(start) = candidates.iter().position(is_closing) else { return Ok(subtotals) };
     blocks[blocks.len() - 1].text.truncate(candidates[start].offset);
-    Ok(candidates.len() - start)
+    Ok(subtotals + candidates.len() - start)
 }
 
 /// The run of summaries and lone sentences at the end.

@@ -23,6 +23,7 @@ mod rows;
 mod settings;
 mod source;
 mod stream;
+mod subtotals;
 mod training;
 mod workbook;
 

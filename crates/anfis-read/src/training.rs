@@ -55,7 +55,9 @@ impl WholeFile {
         if let Some(rows) = &order {
             table = table.select(rows);
         }
-        let schema = Schema::learn(&table, &selection)?.with_file_columns(layout.names.clone());
+        let schema = Schema::learn(&table, &selection)?
+            .with_file_columns(layout.names.clone())
+            .with_missing_marks(layout.reading.typing.missing.clone());
         notes.extend(Gaps::of(&table, &schema).notes(&schema));
         let used: Vec<usize> = layout
             .places(&columns.exclude)?

@@ -136,6 +136,13 @@ pub enum Note {
         /// Its value.
         example: f64,
     },
+    /// Later rows are mostly predicted too high or too low.
+    Drift {
+        /// The target.
+        column: String,
+        /// The mean of its later values less their predictions.
+        shift: f64,
+    },
     /// A class was given a weight, and does not occur.
     AbsentClass(String),
     /// A model is measured on the very rows that it was fitted to.
@@ -157,7 +164,10 @@ impl Note {
                 if columns.len() > MOST_LISTED {
                     listed.push(format!("and {} more", columns.len() - MOST_LISTED));
                 }
-                format!("Left out {}{}.", listed.join(", "), advice("; `inputs` chooses otherwise"))
+                let is_choice =
+                    columns.iter().any(|(_, reason)| ![Objection::Dates, Objection::Empty].contains(reason));
+                let advice = if is_choice { advice("; `inputs` chooses otherwise") } else { String::new() };
+                format!("Left out {}{advice}.", listed.join(", "))
             }
             Self::EarlierTarget(name) => {
                 format!("The target is {name:?}, as later columns hold dates, remarks or hardly any values.")
@@ -195,6 +205,11 @@ impl Note {
             Self::WildValues { rows, column, example } => format!(
                 "{rows} row(s) had little say in the fit, for a value far beyond all others, such as \
                  {example} in column {column:?}. They count in full in the score."
+            ),
+            Self::Drift { column, shift } => format!(
+                "{column:?} drifts in a way that no input explains: later rows lie {shift:+} from their \
+                 predictions on average, and new ones may lie farther. An input that counts the time can \
+                 follow that."
             ),
             Self::AbsentClass(label) => format!("The class {label:?} has a weight, but no rows."),
             Self::TrainingRows => {

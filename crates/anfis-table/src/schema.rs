@@ -81,6 +81,7 @@ pub struct Schema {
     target: Target,
     horizon: usize,
     file_columns: Vec<String>,
+    missing_marks: Vec<String>,
     /// For each input of a fitted model, the lowest and highest value that it has learned from.
     ranges: Vec<(f64, f64)>,
 }
@@ -99,7 +100,14 @@ impl Schema {
     /// # Errors
     /// If they disagree or pass a limit.
     pub fn new(sources: Vec<Source>, target: Target, horizon: usize) -> Result<Self> {
-        let schema = Self { sources, target, horizon, file_columns: Vec::new(), ranges: Vec::new() };
+        let schema = Self {
+            sources,
+            target,
+            horizon,
+            file_columns: Vec::new(),
+            missing_marks: Vec::new(),
+            ranges: Vec::new(),
+        };
         schema.check()?;
         Ok(schema)
     }
@@ -163,6 +171,16 @@ impl Schema {
     /// The same, from a training file with these columns.
     pub fn with_file_columns(self, file_columns: Vec<String>) -> Self {
         Self { file_columns, ..self }
+    }
+
+    /// The same, from a file in which the user named these marks of missing cells.
+    pub fn with_missing_marks(self, missing_marks: Vec<String>) -> Self {
+        Self { missing_marks, ..self }
+    }
+
+    /// Those marks, which hold for later rows too.
+    pub fn missing_marks(&self) -> &[String] {
+        &self.missing_marks
     }
 
     /// The same inputs for another target.

@@ -3,6 +3,7 @@
 use anfis_core::{Locate, Result, error};
 use anfis_table::{Cells, Encoding, Labels, Note, Objection, Schema, Table};
 
+use crate::roles::{self, Role};
 use crate::{Content, Evidence, Position, Surroundings, Typing, dates, tidy};
 
 /// A column as a frame holds it.
@@ -11,6 +12,8 @@ use crate::{Content, Evidence, Position, Surroundings, Typing, dates, tidy};
 pub enum FrameColumn {
     /// Numbers, with NaN for a missing one.
     Numbers(Vec<f64>),
+    /// The same in a type of whole numbers, which may only number or identify the rows.
+    Integers(Vec<f64>),
     /// Labels that the user has declared to be categories. They are taken as written.
     Categories(Labels),
     /// Text, which is typed as a file's cells are.
@@ -30,19 +33,45 @@ pub struct TypedFrame {
 }
 
 impl Typing {
-    /// Every column is an input, but for those that are empty or hold dates.
+    /// Every column is an input, but for those that are empty, hold dates, or only number the rows.
     ///
     /// # Errors
     /// If a column of text holds numbers or dates that are mistyped or ambiguous.
-    pub fn table(&self, columns: Vec<(String, FrameColumn)>, notes: &mut Vec<Note>) -> Result<TypedFrame> {
+    pub fn table(
+        &self,
+        columns: Vec<(String, FrameColumn)>,
+        targets: &[Cells],
+        notes: &mut Vec<Note>,
+    ) -> Result<TypedFrame> {
         let evidence: Vec<Evidence> = columns.iter().map(|(_, column)| self.evidence(column)).collect();
         let around = Surroundings { columns: &evidence, has_semicolons: false, range: None };
+        let is_alone = columns.len() == 1;
         let mut table = Table::new();
         let mut moments = None;
         let mut left_out = Vec::new();
         for ((name, column), own) in columns.into_iter().zip(&evidence) {
             let cells = match (column, own.content()) {
                 (FrameColumn::Numbers(values), _) => Cells::Numbers(values),
+                (FrameColumn::Integers(values), _) => {
+                    let cells = Cells::Numbers(values);
+                    match roles::role(&name, &cells, targets) {
+                        Role::LeftOut(objection) if !is_alone => {
+                            if objection == Objection::Dates && moments.is_none() {
+                                moments = cells.numbers().map(<[f64]>::to_vec);
+                            }
+                            left_out.push((name, objection));
+                            continue;
+                        }
+                        Role::Doubtful if !is_alone => {
+                            return Err(error!(
+                                Column,
+                                "column {name:?} follows the order of the rows, and so does the target; if it \
+                                 only numbers the rows, drop it, and if it is a cause, make it floats"
+                            ));
+                        }
+                        _ => cells,
+                    }
+                }
                 (FrameColumn::Categories(labels), _) => Cells::Text(labels),
                 (FrameColumn::Moments(own), _) => {
                     moments = moments.or(Some(own));
@@ -86,6 +115,12 @@ impl Typing {
     /// # Errors
     /// If a cell of such a column is no number, or is ambiguous.
     pub fn table_for(&self, schema: &Schema, columns: Vec<(String, FrameColumn)>) -> Result<Table> {
+        let mut typing = self.clone();
+        typing.recall(schema);
+        typing.known_table(schema, columns)
+    }
+
+    fn known_table(&self, schema: &Schema, columns: Vec<(String, FrameColumn)>) -> Result<Table> {
         let encodings: Vec<Option<&Encoding>> =
             columns.iter().map(|(name, _)| schema.encoding_of(name)).collect();
         let evidence_of =
@@ -97,7 +132,12 @@ impl Typing {
         let mut table = Table::new();
         for (((name, column), encoding), own) in columns.into_iter().zip(encodings).zip(&evidence) {
             let cells = match (column, encoding) {
-                (FrameColumn::Numbers(values), _) => Cells::Numbers(values),
+                (FrameColumn::Numbers(mut values) | FrameColumn::Integers(mut values), _) => {
+                    for mark in self.missing.iter().filter_map(|mark| mark.parse::<f64>().ok()) {
+                        values.iter_mut().filter(|value| **value == mark).for_each(|value| *value = f64::NAN);
+                    }
+                    Cells::Numbers(values)
+                }
                 (FrameColumn::Moments(_), _) => {
                     return Err(error!(Column, "dates cannot be an input").in_column(&name));
                 }

@@ -74,7 +74,11 @@ fn guess_decimal(own: &Evidence, around: Surroundings) -> Result<Decimal> {
         count(Form::Point) + count(Form::PointOrGroups) > count(Form::Comma) + count(Form::CommaOrGroups);
     let (stray, usual) =
         if points { (comma, point.or(point_or_groups)) } else { (point, comma.or(comma_or_groups)) };
+    // `74.123.827` is no stray among the likes of `232.611`: it shows what their points are.
+    let explains_the_rest = stray.is_some_and(|(_, cell)| cell.contains(if points { '.' } else { ',' }))
+        && (point.is_none() || comma.is_none());
     if let (Some((position, cell)), Some((_, usual))) = (stray, usual)
+        && !explains_the_rest
         && ((point.is_some() && comma.is_some())
             || count(if points { Form::Comma } else { Form::Point }) == 1)
     {

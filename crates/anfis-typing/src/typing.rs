@@ -1,6 +1,7 @@
 //! The settings of typing, and what they make of one cell.
 
 use anfis_core::{Error, Locate, MAX_MAGNITUDE, Result, error};
+use anfis_table::Schema;
 
 use crate::dates;
 use crate::number::{self, Decimal, Notation};
@@ -21,6 +22,13 @@ pub struct Typing {
 }
 
 impl Typing {
+    /// Takes the marks of missing cells that a model was fitted with, unless others are given.
+    pub fn recall(&mut self, schema: &Schema) {
+        if self.missing.is_empty() {
+            self.missing = schema.missing_marks().to_vec();
+        }
+    }
+
     /// A tidy cell's number, or NaN if it is missing.
     ///
     /// # Errors

@@ -124,6 +124,7 @@ impl DataFile {
     /// # Errors
     /// As [`dataset`](Self::dataset).
     pub fn dataset_to_continue(&mut self, model: &Model, columns: &Columns) -> Result<Dataset<'static>> {
+        self.reading.typing.recall(model.schema());
         let file = self.whole(&[hints(model.schema()), columns.names()].concat())?;
         let read = file.to_continue(model.schema(), columns, &mut self.notes)?;
         self.noted(dated(read))
@@ -192,6 +193,7 @@ impl DataFile {
             all.merge(cautions);
             finish(rendered)
         };
+        self.reading.typing.recall(model.schema());
         let reader = self.open(&hints_for(model.schema(), renames))?.keeping_doubtful_rows();
         reader.stream(model.schema(), renames, work, finish, observer, &mut self.notes)?;
         self.notes.extend(all.notes(model));
@@ -213,6 +215,7 @@ impl DataFile {
     }
 
     fn bound(&mut self, schema: &Schema, renames: &Renames, targets: Targets) -> Result<FileTable> {
+        self.reading.typing.recall(schema);
         let mut reader = self.open(&hints_for(schema, renames))?;
         if targets == Targets::Unwanted && schema.horizon() == 0 {
             reader = reader.keeping_doubtful_rows();

@@ -146,3 +146,28 @@ fn notes_name_training_rows_far_values_and_ties() {
     desk.write("line.csv", table("x,y", |_, it| format!("{},{}", it[0], it[0] + it[1])));
     assert_has(&desk.run("compare line.csv"), &["A tie over 5 folds"]);
 }
+
+#[test]
+fn rows_that_sum_those_above_are_no_data_in_any_language() {
+    let desk = Desk::new();
+    let section =
+        |name: &str| (1..=12).map(|step| format!("{name};{step},5;{}.000\n", 200 + step)).collect::<String>();
+    let text = format!(
+        "Ort;Last;Preis\n{}Nord total;84;2.478.000\n{}Summe;168;4.956.000\n",
+        section("Nord"),
+        section("Süd")
+    );
+    desk.write("table.csv", text);
+    assert_eq!(desk.json("fit table.csv --decimal comma -o model.json")["rows"], 24);
+}
+
+#[test]
+fn a_model_remembers_its_marks_of_missing_cells() {
+    let desk = Desk::new();
+    desk.write(
+        "table.csv",
+        table("x,y", |_, it| if it[1] < 0.2 { "-999,7".to_owned() } else { format!("{0},{0}", it[0]) }),
+    );
+    desk.run("fit table.csv --missing=-999 -o model.json");
+    assert!(desk.json("evaluate model.json table.csv")["metrics"][0]["rmse"].as_f64().unwrap() < 1e-3);
+}

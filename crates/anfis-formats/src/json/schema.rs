@@ -10,6 +10,8 @@ pub(super) struct SchemaFile {
     target: TargetFile,
     horizon: usize,
     file_columns: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    missing_marks: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +55,7 @@ impl From<&Schema> for SchemaFile {
             },
             horizon: schema.horizon(),
             file_columns: schema.file_columns().to_vec(),
+            missing_marks: schema.missing_marks().to_vec(),
         }
     }
 }
@@ -73,6 +76,8 @@ impl TryFrom<SchemaFile> for Schema {
             TargetFile::Classes { column, labels } => Target::Classes { column, labels },
         };
         let sources = file.sources.into_iter().map(source).collect();
-        Ok(Self::new(sources, target, file.horizon)?.with_file_columns(file.file_columns))
+        Ok(Self::new(sources, target, file.horizon)?
+            .with_file_columns(file.file_columns)
+            .with_missing_marks(file.missing_marks))
     }
 }

@@ -10,14 +10,14 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
-from ._data import Column, Dates, Labels
+from ._data import Column, Dates, Integers, Labels
 
 
 def of_series(name: str, series: nw.Series[Any], as_numbers: bool | None = None) -> Column:
     """`as_numbers` says what a fitted model holds in this column."""
     dtype = series.dtype
     if dtype.is_numeric() and as_numbers is not False:
-        return _numbers(series)
+        return Integers(_numbers(series)) if dtype.is_integer() else _numbers(series)
     if dtype in (nw.Date, nw.Datetime):
         return Dates(_numbers(series.dt.timestamp("ms")))
     if dtype == nw.Duration:

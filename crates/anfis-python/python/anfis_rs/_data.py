@@ -29,8 +29,15 @@ class Dates:
     moments: Doubles
 
 
+@dataclass
+class Integers:
+    """Numbers of an integer type, which may only number the rows."""
+
+    integers: Doubles
+
+
 Doubles: TypeAlias = NDArray[np.float64]
-Column: TypeAlias = Doubles | Labels | Dates
+Column: TypeAlias = Doubles | Labels | Dates | Integers
 Inputs: TypeAlias = Doubles | list[tuple[str, Column]]
 Path: TypeAlias = str | os.PathLike[str]
 

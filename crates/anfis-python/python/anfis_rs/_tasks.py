@@ -24,7 +24,12 @@ class Regressor(MultiOutputMixin, RegressorMixin, Predictor):
 
     def _targets(self, y: Any, new_classes: bool) -> tuple[Doubles, None]:
         y = np.asarray(y)
-        targets = _data.doubles(y[:, None] if y.ndim == 1 else y)
+        try:
+            targets = _data.doubles(y[:, None] if y.ndim == 1 else y)
+        except ValueError as error:
+            if y.dtype.kind not in "OU":
+                raise
+            raise ValueError(f"y holds text; convert it to numbers, or use a classifier: {error}") from None
         if not (finite := np.isfinite(targets).all(axis=1)).all():
             raise ValueError(f"Input y contains NaN or infinity in row {finite.argmin() + 1}")
         return targets, None

@@ -7,7 +7,7 @@ use std::ops::Range;
 use anfis_core::split::{Split, Splitter};
 use anfis_core::{Result, Samples, UncheckedSamples, random};
 
-use super::{Dataset, picked};
+use super::{Dataset, hash, picked};
 
 /// Rows with fewer different dates than this are not split by them.
 const FEWEST_MOMENTS: usize = 10;
@@ -102,7 +102,8 @@ fn ranks(moments: &[f64]) -> Option<Vec<usize>> {
     (different.len() >= FEWEST_MOMENTS).then(|| moments.iter().map(rank).collect())
 }
 
-/// A number for each different row, unless columns have so few values that rows are equal by chance.
+/// A number for each different row of inputs, so that replicates stay together as copies do. Failing that,
+/// one for each different row, unless columns have so few values that rows are equal by chance.
 /// New rows will then have their equals too, and keeping those apart would make the score too dark.
 fn copies(data: &Dataset) -> Option<Vec<usize>> {
     let (inputs, targets) = (data.examples.inputs(), data.examples.targets());
@@ -114,19 +115,20 @@ fn copies(data: &Dataset) -> Option<Vec<usize>> {
         cells.first_equal_rows().for_each(|first| counts[first] += 1.0);
         counts.iter().map(|count| (count / sample.len() as f64).powi(2)).sum::<f64>()
     };
-    let mut twins = data.rows() as f64 * chance_of_equal(targets, 0..targets.columns());
+    let mut twins = data.rows() as f64;
     for (_, span) in data.schema.spans() {
         if twins >= 1.0 {
             twins *= chance_of_equal(inputs, span);
         }
     }
-    if twins >= 1.0 {
+    let with_targets = twins >= 1.0;
+    if with_targets && twins * chance_of_equal(targets, 0..targets.columns()) >= 1.0 {
         return None;
     }
     let mut numbers = HashMap::with_capacity(data.rows());
     let number = |row: usize| {
         let next = numbers.len();
-        *numbers.entry(data.row_hash(row)).or_insert(next)
+        *numbers.entry(if with_targets { data.row_hash(row) } else { hash(&inputs[row]) }).or_insert(next)
     };
     Some((0..data.rows()).map(number).collect())
 }

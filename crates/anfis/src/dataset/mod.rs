@@ -188,13 +188,8 @@ impl<'a> Dataset<'a> {
         ((0..self.rows()).map(|row| self.row_hash(row)).fold(0, u64::wrapping_add) >> 32) as u32
     }
 
-    /// It is saved in the checksum, so it must not change as the standard library's hash may.
     fn row_hash(&self, row: usize) -> u64 {
-        let mix = |hash: u64, value: &f64| {
-            let mixed = (hash ^ (value + 0.0).to_bits().rotate_left(32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            (mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9)
-        };
-        self.examples.inputs()[row].iter().chain(&self.examples.targets()[row]).fold(1, mix)
+        hash(self.examples.inputs()[row].iter().chain(&self.examples.targets()[row]))
     }
 
     /// A copy of the given rows.
@@ -302,4 +297,12 @@ pub(crate) fn picked<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
 
 fn unnamed_inputs(count: usize) -> Vec<String> {
     (1..=count).map(|number| format!("x{number}")).collect()
+}
+
+/// It is saved in the checksum, so it must not change as the standard library's hash may.
+fn hash<'a>(values: impl IntoIterator<Item = &'a f64>) -> u64 {
+    values.into_iter().fold(1, |hash: u64, value| {
+        let mixed = (hash ^ (value + 0.0).to_bits().rotate_left(32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9)
+    })
 }

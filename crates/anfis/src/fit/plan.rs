@@ -85,6 +85,9 @@ impl Plan<'_> {
         record.history = outcome.history;
         record.memory = outcome.memory;
         record.checksum = Some(given.checksum());
+        if scoring == Scoring::Later {
+            notes.extend(unseen.drifts(data.schema.target().columns()));
+        }
         unseen.record(scoring, &fitted, all, &mut record)?;
         Ok(Model::new(data.schema.clone(), fitted, Some(linear), record)?.with_notes(notes))
     }

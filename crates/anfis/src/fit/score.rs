@@ -2,8 +2,11 @@
 
 use anfis_core::{Matrix, Result, UncheckedSamples, random};
 use anfis_record::{HeldOut, Record, Scoring, Spread};
+use anfis_rules::rounded;
+use anfis_table::Note;
 use anfis_train::Examples;
 
+use super::job::mean;
 use crate::metrics::Metrics;
 use crate::model::Predictor;
 
@@ -12,6 +15,10 @@ const MOST_RESIDUALS: usize = 2000;
 /// How errors vary is learned from at most this many rows, and cells.
 const SPREAD_ROWS: usize = 5000;
 const SPREAD_CELLS: usize = 200_000;
+
+/// A steady shift is a drift if it makes up this share of the squared error, on at least so many rows.
+const DRIFT_SHARE: f64 = 0.3;
+const FEWEST_FOR_DRIFT: usize = 30;
 
 /// Rows with the predictions of the model and of the linear baseline.
 #[derive(Default)]
@@ -46,6 +53,24 @@ impl Unseen {
             whole.linear.extend(later.linear);
         }
         whole
+    }
+
+    /// A note for each target whose errors are mostly of one sign.
+    pub fn drifts(&self, names: &[String]) -> Vec<Note> {
+        let actual =
+            || self.parts.iter().filter(|part| !part.has_classes()).flat_map(|part| part.targets().values());
+        let drift = |(output, name): (usize, &String)| {
+            let errors: Vec<f64> =
+                actual().zip(&self.predicted).skip(output).step_by(names.len()).map(|(a, b)| a - b).collect();
+            let shift = mean(&errors);
+            let is_drift = errors.len() >= FEWEST_FOR_DRIFT
+                && shift.powi(2) > DRIFT_SHARE * mean(&errors.iter().map(|it| it * it).collect::<Vec<_>>());
+            is_drift.then(|| Note::Drift {
+                column: name.clone(),
+                shift: rounded(shift, 3).parse().unwrap_or(shift),
+            })
+        };
+        names.iter().enumerate().filter_map(drift).collect()
     }
 
     /// Writes the scores, and for numbers what intervals need. `fitted` has learned from `all` rows.

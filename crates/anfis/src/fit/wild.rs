@@ -12,6 +12,10 @@ use crate::Dataset;
 /// better than with a far target.
 const INPUT_GAP: f64 = 30.0;
 const TARGET_GAP: f64 = 10.0;
+/// A narrower gap is enough for a target whose ordinary values have no long tail on that side, which is so
+/// if they reach at most this many times as far from their median as on the other.
+const SHORT_TAILED_TARGET_GAP: f64 = 2.0;
+const SHORT_TAIL: f64 = 2.5;
 /// At most one row in this many, on each side of a column, can be wild.
 const ROWS_PER_TAIL_ROW: usize = 100;
 /// A column is not searched if all of it lies within this many deviations of its mean. One value among
@@ -21,6 +25,8 @@ const TAME_SHARE_OF_ROOT: f64 = 0.6;
 /// A column with fewer than one row in this many strictly between its tails is mostly one value, and its
 /// rare others are its whole point.
 const ROWS_PER_VARIED_ROW: usize = 4;
+/// The weight of a row with such a value, as a share of its own.
+const LITTLE_SAY: f64 = 0.001;
 /// In a shorter table, nothing says what is ordinary.
 const FEWEST_ROWS: usize = 20;
 /// Rows stand out in a column if their median lies this many standard errors from the other rows' mean.
@@ -30,19 +36,21 @@ const STANDS_OUT: f64 = 4.0;
 struct Tail {
     column: usize,
     rows: Vec<usize>,
-    /// The last ordinary value on that side, and the span of all ordinary ones.
+    /// The last ordinary value on that side.
     edge: f64,
-    span: f64,
 }
 
 /// If any wild value is not borne out: the rows with each such value moved to the edge of the ordinary
-/// ones. Where the loss is unbounded, such a row also weighs as much less as it was moved.
+/// ones. Where the loss is unbounded, such a row also weighs little.
 pub(super) fn tamed(data: &Dataset, notes: &mut Vec<Note>) -> Result<Option<Dataset<'static>>> {
     let examples = &data.examples;
     let (inputs, targets) = (examples.inputs(), examples.targets());
-    let of_inputs = doubtful_tails(inputs, INPUT_GAP, targets);
-    let of_targets =
-        if examples.has_classes() { Vec::new() } else { doubtful_tails(targets, TARGET_GAP, inputs) };
+    let of_inputs = doubtful_tails(inputs, (INPUT_GAP, INPUT_GAP), targets);
+    let of_targets = if examples.has_classes() {
+        Vec::new()
+    } else {
+        doubtful_tails(targets, (SHORT_TAILED_TARGET_GAP, TARGET_GAP), inputs)
+    };
     let (column, example) = match (of_targets.first(), of_inputs.first()) {
         (Some(tail), _) => {
             (data.schema.target().columns()[tail.column].clone(), targets[tail.rows[0]][tail.column])
@@ -56,9 +64,9 @@ pub(super) fn tamed(data: &Dataset, notes: &mut Vec<Note>) -> Result<Option<Data
     let mut says = vec![1.0_f64; examples.rows()];
     let mut reined_in = |values: &Samples, tails: &[Tail]| {
         let mut moved = values.values().to_vec();
-        for Tail { column, rows, edge, span } in tails {
+        for Tail { column, rows, edge } in tails {
             for &row in rows {
-                says[row] = says[row].min((span / (values[row][*column] - edge).abs()).powi(2).max(1e-12));
+                says[row] = says[row].min(LITTLE_SAY);
                 moved[row * values.columns() + column] = *edge;
             }
         }
@@ -77,7 +85,7 @@ pub(super) fn tamed(data: &Dataset, notes: &mut Vec<Note>) -> Result<Option<Data
     Ok(Some(data.with_examples(tamed)))
 }
 
-fn doubtful_tails(data: &Samples, gap: f64, witnesses: &Samples) -> Vec<Tail> {
+fn doubtful_tails(data: &Samples, gaps: (f64, f64), witnesses: &Samples) -> Vec<Tail> {
     let mut tails = Vec::new();
     let tame = (TAME_SHARE_OF_ROOT * (data.rows() as f64).sqrt()).min(TAME_DEVIATIONS);
     for (column, summary) in ColumnSummary::of(data).iter().enumerate() {
@@ -85,12 +93,12 @@ fn doubtful_tails(data: &Samples, gap: f64, witnesses: &Samples) -> Vec<Tail> {
         if data.rows() < FEWEST_ROWS || reach < tame * summary.deviation {
             continue;
         }
-        let Some((low, high)) = ordinary_range(data.column(column).collect(), gap) else { continue };
+        let Some((low, high)) = ordinary_range(data.column(column).collect(), gaps) else { continue };
         for (edge, outward) in [(low, -1.0), (high, 1.0)] {
             let rows: Vec<usize> =
                 (0..data.rows()).filter(|&row| outward * (data[row][column] - edge) > 0.0).collect();
             if !rows.is_empty() && !stand_out(&rows, witnesses) {
-                tails.push(Tail { column, rows, edge, span: high - low });
+                tails.push(Tail { column, rows, edge });
             }
         }
     }
@@ -98,7 +106,7 @@ fn doubtful_tails(data: &Samples, gap: f64, witnesses: &Samples) -> Vec<Tail> {
 }
 
 /// The values up to the first gap of so many times their span, unless the column is mostly one value.
-fn ordinary_range(mut values: Vec<f64>, gap: f64) -> Option<(f64, f64)> {
+fn ordinary_range(mut values: Vec<f64>, (narrow, wide): (f64, f64)) -> Option<(f64, f64)> {
     let rows = values.len();
     let tail = rows.div_ceil(ROWS_PER_TAIL_ROW);
     let (below, &mut low, rest) = values.select_nth_unstable_by(tail, f64::total_cmp);
@@ -108,7 +116,9 @@ fn ordinary_range(mut values: Vec<f64>, gap: f64) -> Option<(f64, f64)> {
     }
     below.sort_unstable_by(|a, b| b.total_cmp(a));
     above.sort_unstable_by(f64::total_cmp);
+    let median = *core.select_nth_unstable_by(core.len() / 2, f64::total_cmp).1;
     let reach = |start: f64, outward: &[f64], far: f64| {
+        let gap = if (start - median).abs() <= SHORT_TAIL * (far - median).abs() { narrow } else { wide };
         let step =
             |end: f64, &next: &f64| if (next - end).abs() <= gap * (end - far).abs() { next } else { end };
         outward.iter().fold(start, step)

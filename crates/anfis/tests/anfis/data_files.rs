@@ -63,7 +63,7 @@ fn text_in_memory_is_typed_as_in_a_file_unless_it_is_declared() {
         ("declared".to_owned(), FrameColumn::Categories(cells())),
     ];
     let mut notes = Vec::new();
-    let table = Typing::default().table(columns, &mut notes).unwrap().table;
+    let table = Typing::default().table(columns, &[], &mut notes).unwrap().table;
     let Cells::Numbers(values) = table.column("text").unwrap() else { panic!("these are numbers") };
     assert_eq!(format!("{:?}", &values[..4]), "[1.5, 2.0, NaN, 40.0]");
     let Cells::Text(labels) = table.column("declared").unwrap() else { panic!("these are labels") };

@@ -119,3 +119,27 @@ fn rows_under_no_rule_are_counted() {
         [Note::Outside { rows: 1, farthest: 9.0, .. }, Note::NoRuleFires { rows: 1, .. }]
     ));
 }
+
+#[test]
+fn targets_that_are_ten_times_too_large_do_no_harm() {
+    let (inputs, clean) = waves(800, 10);
+    let y: Vec<f64> =
+        clean.iter().enumerate().map(|(row, y)| if row % 200 == 7 { 10.0 * y } else { *y }).collect();
+    assert!(rmse(&predict(&Regressor::new().fit(&inputs, &y).unwrap(), &inputs), &clean) < 0.07);
+}
+
+#[test]
+fn replicates_stay_together_and_a_drift_is_noted() {
+    let batches: Vec<usize> = (0..300).map(|row| row % 50).collect();
+    let effects = normal(50, 1, 2).select_rows(&batches).unwrap();
+    let y = anfis_testkit::noisy(effects.values(), 0.05, 3);
+    let inputs = normal(50, 5, 1).select_rows(&batches).unwrap();
+    assert!(held_out(&Regressor::new().fit(&inputs, &y).unwrap()).scores[0] > 0.7);
+
+    let days: Vec<f64> = (0..300).map(f64::from).collect();
+    let inputs = uniform(300, 1, 4);
+    let model = Regressor::new()
+        .fit_dataset(&Dataset::regression(&inputs, &days).unwrap().dated(&days).unwrap())
+        .unwrap();
+    assert!(matches!(model.notes(), [Note::Drift { shift: 100.0.., .. }]));
+}

@@ -4,7 +4,7 @@ use anfis_core::{Matrix, Result, UncheckedSamples};
 use anfis_train::{Examples, Trained};
 
 use super::blend;
-use super::thresholds::{CLEAR_LOSS, POLISH_GAIN};
+use super::thresholds::{CLEAR_LOSS, LEAST_SHARE, POLISH_GAIN};
 use crate::fit::job::{Job, mean};
 use crate::model::Predictor;
 
@@ -93,6 +93,9 @@ impl Evidence {
         } else {
             blend::shares(&ruled.pick_rows(places), &line.pick_rows(places), &rows)
         };
+        if self.may_be_line && !shares.is_empty() && shares.iter().all(|&share| share < LEAST_SHARE) {
+            return Ok(Choices::Line);
+        }
         Ok(Choices::Rules { candidate, shares })
     }
 }

@@ -40,3 +40,5 @@ pub const POLISH_EPOCHS: RangeInclusive<usize> = 6..=60;
 /// The mean and deviation of the prior on the rules' share, which decides where rows are few or noisy.
 pub const SHARE_MEAN: f64 = 0.6;
 pub const SHARE_DEVIATION: f64 = 0.4;
+/// Rules with a smaller share all say what the line says.
+pub const LEAST_SHARE: f64 = 0.1;
