@@ -36,8 +36,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn guess_encoding(start: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(start, false);
-    // A table has little text to go by, such as one `°C`. The hint makes Western Europe the default.
-    detector.guess(Some(b"fr"), Utf8Detection::Allow)
+    // The detector reads letters. Where it has mostly signs to go by, as in `°C`, it is told to expect the West.
+    let high = || start.iter().filter(|byte| !byte.is_ascii());
+    let signs = high().filter(|byte| b"\x80\xa3\xb0\xb2\xb5".contains(byte)).count();
+    detector.guess((3 * signs >= high().count()).then_some(b"fr"), Utf8Detection::Allow)
 }
 
 /// Writes a file whole or not at all: after a failure, an old file is as it was.

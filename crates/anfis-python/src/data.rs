@@ -179,7 +179,7 @@ impl<'a> Borrowed<'a> {
                     series: None,
                 };
                 let table = with_targets(table, &targets, &target)?;
-                let schema = Schema::learn(&table, &selection)?.with_target(target)?;
+                let schema = Schema::learn_weighted(&table, &selection, self.weights)?.with_target(target)?;
                 notes.extend(Gaps::of(&table, &schema).notes(&schema));
                 let data = Dataset::with_schema(&table, schema)?;
                 match moments {

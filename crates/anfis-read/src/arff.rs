@@ -24,6 +24,7 @@ pub fn is_arff(start: &[u8]) -> bool {
 /// Every line keeps its number, so that errors point into the file.
 pub fn convert(source: &str) -> Result<Converted> {
     let mut attributes: Vec<Attribute> = Vec::new();
+    let mut inputs = Vec::new();
     let mut outputs = Vec::new();
     let mut lines = source.lines().map(str::trim).zip(1..);
     let header_lines = loop {
@@ -35,6 +36,7 @@ pub fn convert(source: &str) -> Result<Converted> {
             "@attribute" => {
                 attributes.push(Attribute::of(rest.trim()).map_err(|cause| cause.on_line(number))?)
             }
+            "@input" | "@inputs" => inputs = cells(rest),
             "@output" | "@outputs" => outputs = cells(rest),
             "@data" => break number,
             _ => {}
@@ -49,10 +51,14 @@ pub fn convert(source: &str) -> Result<Converted> {
     for (line, number) in lines {
         match line.strip_prefix('{') {
             _ if line.is_empty() || line.starts_with('%') => rows.add_row([" "])?,
+            _ if line.ends_with('}') && line.rfind('{') > Some(0) => {
+                return Err(error!(Unsupported, "weights of instances are not read").on_line(number));
+            }
             Some(pairs) => {
                 rows.add_row(sparse_row(pairs, &attributes).map_err(|cause| cause.on_line(number))?)?
             }
-            None => rows.add_row(cells(line))?,
+            None if line.contains(['\'', '"']) => rows.add_row(cells(line))?,
+            None => rows.add_row(cells(line.split(" %").next().unwrap_or(line)))?,
         }
     }
     text.extend(rows.finish()?);
@@ -62,6 +68,7 @@ pub fn convert(source: &str) -> Result<Converted> {
     let declared = Declared {
         has_header: Some(true),
         categorical: places(&|attribute| attribute.first_label.is_some()),
+        inputs: places(&|attribute| inputs.contains(&attribute.name)),
         targets: places(&|attribute| outputs.contains(&attribute.name)),
     };
     Ok(Converted { origin: "ARFF".to_owned(), text, declared })

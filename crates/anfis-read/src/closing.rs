@@ -40,7 +40,9 @@ pub fn cut(rows: &Rows, blocks: &mut [Block], keeps_doubtful: bool) -> Result<us
     let sums = if keeps_doubtful { None } else { Some(Sums::above(first.offset, rows, blocks)?) };
     let is_closing = |it: &Candidate| match &sums {
         _ if rows.numeric[it.column] || is_labeled(&it.word) => true,
-        Some(sums) if it.is_summary() => sums.bear_out(it),
+        Some(sums) if it.is_summary() => {
+            sums.bear_out(it, false) || (SUMS.contains(&it.word.as_str()) && sums.bear_out(it, true))
+        }
         Some(_) => true,
         None => false,
     };
@@ -98,8 +100,7 @@ impl Sums {
     }
 
     /// A total may sum some columns and average others. A row of means must hold nothing else.
-    fn bear_out(&self, row: &Candidate) -> bool {
-        let is_sum = SUMS.contains(&row.word.as_str());
+    fn bear_out(&self, row: &Candidate, is_sum: bool) -> bool {
         let agrees = |(cell, sums): (&String, &[(f64, f64); 2])| {
             let under_mark = |(&(sum, count), mark): (&(f64, f64), Decimal)| {
                 let ours = if is_sum { sum } else { sum / count };

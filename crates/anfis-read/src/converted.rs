@@ -20,8 +20,9 @@ pub struct Converted {
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
     pub has_header: Option<bool>,
-    /// The places of the columns of categories, and of the targets.
+    /// The places of the columns of categories, of the inputs and of the targets.
     pub categorical: Vec<usize>,
+    pub inputs: Vec<usize>,
     pub targets: Vec<usize>,
 }
 

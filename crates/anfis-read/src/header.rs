@@ -239,16 +239,18 @@ impl<'a> Sample<'a> {
         let differs_in_form = !first.iter().any(|cell| has_decimals(&cell))
             && cells().filter(has_decimals).count() * 5 > cells().count() * 4;
         let has_corner = !starts_like_a_number(&first[0]);
-        if (has_corner && self.numeric[0] && !self.typing.is_missing_number(&first[0]))
-            || (has_corner && differs_in_form)
-            || (differs_in_form && values.len() >= 4)
-        {
+        if has_corner && body.iter().any(|cells| cells[0] == first[0]) {
+            return Ok(None);
+        }
+        let is_misfit = has_corner && self.numeric[0] && !self.typing.is_missing_number(&first[0]);
+        if is_misfit || (differs_in_form && values.len() >= 5) {
             return Ok(Some(row));
         }
         let is_even =
             values.len() >= 3 && values.windows(2).all(|pair| pair[1] - pair[0] == values[1] - values[0]);
         let is_unusual = body.iter().filter(|cells| rising(cells).is_some()).count() * 4 < body.len();
-        if is_unusual && ((has_corner && (is_even || values.len() >= 5)) || values.len() >= 7) {
+        let is_odd = is_unusual && ((has_corner && (is_even || values.len() >= 5)) || values.len() >= 7);
+        if is_odd || (differs_in_form && (has_corner || values.len() >= 4)) {
             let refusal = error!(Ambiguous, "the first row may be a header of numbers, or data");
             return Err(refusal.advising("give `header_rows` 1 or 0"));
         }

@@ -17,6 +17,10 @@ struct Variable<'a> {
 pub fn convert(bytes: &[u8], wanted: Option<&str>) -> Result<Converted> {
     let file = MatFile::parse(bytes).map_err(|_| damaged("it is not a whole MAT file of version 5"))?;
     let all: Vec<&str> = file.arrays().iter().map(Array::name).collect();
+    if count_variables(bytes)? > all.len() && wanted.is_none() && !all.is_empty() {
+        let refusal = error!(Ambiguous, "only {all:?} are numeric, and its other variables cannot be read");
+        return Err(refusal.advising("if those are enough, name them in `sheet`"));
+    }
     let named = |name: &str| {
         file.find_by_name(name.trim())
             .ok_or_else(|| error!(NotFound, "there is no numeric variable {name:?}; there are {all:?}"))
@@ -60,6 +64,19 @@ pub fn convert(bytes: &[u8], wanted: Option<&str>) -> Result<Converted> {
     })
 }
 
+/// matfile passes over what it cannot parse. After a header of 128 bytes, each variable is a type, a
+/// length and that many bytes.
+fn count_variables(bytes: &[u8]) -> Result<usize> {
+    let length_of = if bytes.get(126..128) == Some(b"IM") { u32::from_le_bytes } else { u32::from_be_bytes };
+    let mut rest = bytes.get(128..).unwrap_or_default();
+    let mut count = 0;
+    while let Some((&[_, _, _, _, length @ ..], after)) = rest.split_first_chunk::<8>() {
+        rest = after.get(length_of(length) as usize..).ok_or_else(|| damaged("it is cut short"))?;
+        count += 1;
+    }
+    Ok(count)
+}
+
 impl<'a> Variable<'a> {
     fn of(array: &'a Array) -> Result<Self> {
         let name = array.name();
@@ -81,6 +98,9 @@ impl<'a> Variable<'a> {
             _ => return Err(error!(Unsupported, "the variable {name:?} has more than two dimensions")),
         };
         ensure!(rows > 0 && !values.is_empty(), TooFewRows, "the variable {name:?} is empty");
+        if rows > values.len() || !values.len().is_multiple_of(rows) {
+            return Err(damaged("a size does not match its values"));
+        }
         Ok(Self { name, rows, values })
     }
 

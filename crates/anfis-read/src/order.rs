@@ -57,7 +57,10 @@ pub fn moments(batch: &Batch, survey: &Survey, job: &[usize]) -> Result<Option<V
         if survey.content(column) == Content::Dates {
             let cells = batch.columns(survey, &[Wanted::text(column)])?.remove(0);
             let moments = dates::moments_of(&cells.labels(), layout.reading.dates);
-            return moments.map(Some).map_err(|cause| cause.in_file(&layout.file).in_column(name));
+            let moments = moments.map_err(|cause| cause.in_file(&layout.file).in_column(name))?;
+            if dates::tell_the_time(&moments) {
+                return Ok(Some(moments));
+            }
         }
         if survey.content(column) == Content::Numbers
             && let Ok([cells]) = batch.columns(survey, &[Wanted::numbers(column)]).as_deref()

@@ -51,7 +51,11 @@ pub fn blank(rows: &Rows, block: &mut Block) -> Result<usize> {
                 value.is_some_and(|value| runs.iter().any(|run| run.adds_up_to(value, times_largest)))
             })
         };
-        let is_total = has_label && (adds_up(TOWERING) || (adds_up(1.0) && is_called_total()));
+        let can_be_no_label = || {
+            cells().any(|cell| ["subtotal", "grand total"].iter().any(|word| word.eq_ignore_ascii_case(cell)))
+        };
+        let is_total =
+            has_label && (can_be_no_label() || adds_up(TOWERING) || (adds_up(1.0) && is_called_total()));
         for (value, runs) in values.iter().flatten().zip(runs.iter_mut().flatten()) {
             if is_total {
                 runs[0] = Run::default();

@@ -33,8 +33,11 @@ impl WholeFile {
 
         let clock = order.as_ref().and_then(|order| order.clock).filter(|_| columns.inputs.is_empty());
         let taken: Vec<usize> = places.iter().copied().chain(clock).collect();
+        let keeps_declared_roles = columns.inputs.is_empty() && columns.targets.is_empty();
+        let declared: Vec<String> =
+            layout.declared.inputs.iter().map(|&place| layout.names[place].clone()).collect();
         let needs = Needs {
-            inputs: &columns.inputs,
+            inputs: if keeps_declared_roles { &declared } else { &columns.inputs },
             exclude: &columns.exclude,
             taken: &taken,
             categorical: Some(&categorical),
@@ -66,7 +69,12 @@ impl WholeFile {
             .chain(layout.places(&selection.inputs)?)
             .chain(layout.places(&selection.targets)?)
             .collect();
-        let moments = if is_series { None } else { order::moments(&self.batch, &self.survey, &used)? };
+        let moments = if is_series {
+            None
+        } else {
+            order::moments(&self.batch, &self.survey, &used)?
+                .or_else(|| roles::calendar(&table, &selection.inputs))
+        };
         Ok(FileTable { moments, order, ..FileTable::new(table, schema) })
     }
 

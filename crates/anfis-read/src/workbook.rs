@@ -29,6 +29,9 @@ pub fn convert(bytes: &[u8], wanted: Option<&str>) -> Result<Converted> {
         let kind = if bytes.starts_with(b"PK") { "a zip archive" } else { "an Office file" };
         error!(Unsupported, "this is {kind} that holds no workbook, or a damaged or protected one")
     })?;
+    if matches!(book, Sheets::Ods(_)) {
+        refuse_merged_rows(bytes)?;
+    }
     let (name, sheet) = match wanted {
         Some(wanted) => named_sheet(&mut book, wanted)?,
         None => first_table(&mut book)?,
@@ -45,6 +48,16 @@ fn check_archive(bytes: &[u8]) -> Result<()> {
         left -= io::copy(&mut part.take(left), &mut io::sink()).map_err(damaged)?;
         ensure!(left > 0, TooLarge, "the workbook unpacks to more than 8 GiB");
     }
+    Ok(())
+}
+
+/// calamine does not tell which cells of an ods file are merged, and they would read as empty.
+fn refuse_merged_rows(bytes: &[u8]) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let content = io::read_to_string(archive.by_name("content.xml").map_err(damaged)?.take(MAX_BYTES))
+        .map_err(damaged)?;
+    let is_merged = content.split("number-rows-spanned=\"").skip(1).any(|rest| !rest.starts_with("1\""));
+    ensure!(!is_merged, Unsupported, "this ods file has cells that are merged over rows; save it as xlsx");
     Ok(())
 }
 
@@ -97,14 +110,20 @@ impl Sheet {
 
     fn stream(&mut self, book: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<()> {
         let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
+        let mut unevaluated = None;
         while let Some(cell) = reader.next_cell_with_formula().map_err(damaged)? {
-            let (row, column) = (u64::from(cell.pos.0) + 1, u64::from(cell.pos.1) + 1);
-            ensure!(
-                cell.formula.is_none() || cell.value != DataRef::Empty,
-                Cell,
-                "the formula in row {row}, column {column} of sheet {name:?} has no stored value; open the \
-                 workbook in a spreadsheet program and save it"
-            );
+            // In the last row alone, such formulas are totals.
+            if let Some((row, column)) = unevaluated.filter(|&(row, _)| row != cell.pos.0) {
+                let (row, column) = (u64::from(row) + 1, u64::from(column) + 1);
+                return Err(error!(
+                    Cell,
+                    "the formula in row {row}, column {column} of sheet {name:?} has no stored value; open \
+                     the workbook in a spreadsheet program and save it"
+                ));
+            }
+            if cell.formula.is_some() && cell.value == DataRef::Empty {
+                unevaluated = unevaluated.or(Some(cell.pos));
+            }
             self.add(cell.pos, &cell.value.into())?;
         }
         Ok(())

@@ -154,6 +154,21 @@ impl Schema {
         Ok(Self::new(sources, target, horizon)?.with_file_columns(table.names().to_vec()))
     }
 
+    /// The same from the rows that weigh anything.
+    ///
+    /// # Errors
+    /// Also unless there is one weight per row.
+    pub fn learn_weighted(table: &Table, selection: &Selection, weights: Option<&[f64]>) -> Result<Self> {
+        check::row_weights(weights, table.rows())?;
+        match weights.filter(|weights| weights.contains(&0.0)) {
+            Some(weights) => Self::learn(
+                &table.select(&(0..weights.len()).filter(|&row| weights[row] > 0.0).collect::<Vec<_>>()),
+                selection,
+            ),
+            None => Self::learn(table, selection),
+        }
+    }
+
     /// Numeric columns with these names, of which no cell may be missing.
     ///
     /// # Errors

@@ -1,5 +1,7 @@
 //! Telling dates from other text, and putting them in order.
 
+use std::collections::HashSet;
+
 use anfis_core::{Locate, Result, error};
 use anfis_table::Labels;
 use jiff::civil::Date;
@@ -91,6 +93,13 @@ pub fn moments_of(cells: &Labels, order: Option<DateOrder>) -> Result<Vec<f64>> 
     let dates = cells.respelled(|_, cell| Some(cell.trim()).filter(|cell| is_date(cell)));
     let of_levels = moments(&dates.levels().iter().map(String::as_str).collect::<Vec<_>>(), order)?;
     Ok(dates.codes().map(|code| code.map_or(f64::NAN, |code| of_levels[code])).collect())
+}
+
+/// Whether moments differ enough to order rows by, as the day of an export does not.
+pub fn tell_the_time(moments: &[f64]) -> bool {
+    const FEWEST: usize = 10;
+    let mut different = HashSet::new();
+    moments.iter().any(|moment| different.insert(moment.to_bits()) && different.len() >= FEWEST)
 }
 
 impl Parts {

@@ -74,14 +74,15 @@ impl Typing {
                 }
                 (FrameColumn::Categories(labels), _) => Cells::Text(labels),
                 (FrameColumn::Moments(own), _) => {
-                    moments = moments.or(Some(own));
+                    moments = moments.or(Some(own).filter(|own| dates::tell_the_time(own)));
                     left_out.push((name, Objection::Dates));
                     continue;
                 }
                 (FrameColumn::Text(text), Content::Dates) => {
                     if moments.is_none() {
                         moments =
-                            Some(dates::moments_of(&text, None).map_err(|cause| cause.in_column(&name))?);
+                            Some(dates::moments_of(&text, None).map_err(|cause| cause.in_column(&name))?)
+                                .filter(|own| dates::tell_the_time(own));
                     }
                     left_out.push((name, Objection::Dates));
                     continue;
@@ -107,6 +108,7 @@ impl Typing {
             }
         }
         notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
+        let moments = moments.or_else(|| roles::calendar(&table, table.names()));
         Ok(TypedFrame { table, moments })
     }
 

@@ -1,8 +1,9 @@
 //! Which columns are no use as inputs, and which targets are classes.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
-use anfis_table::{Cells, Labels, MAX_CATEGORIES, Objection};
+use anfis_table::{Cells, Labels, MAX_CATEGORIES, Objection, Table};
 
 use crate::dates;
 
@@ -99,7 +100,8 @@ pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
     // A short run under a name like `dose` may well be meant, and a lone letter names a variable.
     let is_long = values.len() >= if may_be_index { 5 } else { 30 };
     let is_symbol = words(name).concat().len() == 1 && !["n", "i"].contains(&name.to_lowercase().as_str());
-    let counts_rows = is_long && !is_symbol && counts_rows(values);
+    let is_consecutive = is_long && !is_symbol && is_consecutive(values);
+    let counts_rows = is_consecutive && (0.0..=1.0).contains(&values[0].min(values[values.len() - 1]));
     let different = may_be_index.then(|| whole_counts(values)).flatten().map_or(0, |counts| counts.len());
     let is_unique = is_long && different == values.len();
     let is_sorted_with_target = || is_monotone(values) && targets.iter().any(is_sorted);
@@ -110,17 +112,25 @@ pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
         }
         _ if counts_rows && !targets.iter().any(drifts) => Role::LeftOut(Objection::RowNumbers),
         _ if counts_rows && may_be_index => Role::Doubtful,
-        _ if (counts_rows || is_unique) && is_sorted_with_target() => Role::Doubtful,
+        _ if (is_consecutive || is_unique) && is_sorted_with_target() => Role::Doubtful,
+        // A Reynolds number is a quantity. Invoice numbers are handed out one after another.
+        _ if is_unique && (!ends_in(name, "number") || are_handed_out(values)) => {
+            Role::LeftOut(Objection::Identifiers)
+        }
         _ if is_unique && targets.is_empty() && is_monotone(values) => Role::LeftOut(Objection::Identifiers),
         _ => Role::Input,
     }
 }
 
-/// Whether the values count up from 0 or 1, or down to there.
-fn counts_rows(values: &[f64]) -> bool {
-    let steps_by = |step: f64| values.windows(2).all(|pair| pair[1] - pair[0] == step);
-    let is_start = |value: Option<&f64>| value.is_some_and(|&value| value == 0.0 || value == 1.0);
-    (is_start(values.first()) && steps_by(1.0)) || (is_start(values.last()) && steps_by(-1.0))
+fn is_consecutive(values: &[f64]) -> bool {
+    [1.0, -1.0].into_iter().any(|step| values.windows(2).all(|pair| pair[1] - pair[0] == step))
+}
+
+/// Whether most values have another one right after them.
+fn are_handed_out(values: &[f64]) -> bool {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    2 * sorted.windows(2).filter(|pair| pair[1] - pair[0] == 1.0).count() >= values.len()
 }
 
 fn is_monotone(values: &[f64]) -> bool {
@@ -155,6 +165,27 @@ fn drifts(target: &Cells) -> bool {
         Cells::Numbers(values) => differs(values.iter().copied().filter(|value| !value.is_nan()).collect()),
         Cells::Text(labels) => differs(labels.codes().flatten().map(|code| code as f64).collect()),
     }
+}
+
+/// Each row's moment, if inputs of a table that has others too tell the calendar: a Unix time, or a year
+/// with any month and day, that runs one way. A mere `t` does not, since it is the variable of a curve.
+pub fn calendar(table: &Table, inputs: &[String]) -> Option<Vec<f64>> {
+    let column = |names: &str, range: RangeInclusive<f64>| {
+        let named = inputs.iter().filter(|name| ends_in(name, names));
+        named
+            .filter_map(|name| table.numbers(name).ok())
+            .find(|values| values.iter().all(|it| range.contains(it)))
+    };
+    let years = column("year yr jahr año ano", 1800.0..=2200.0).map(|years| (372.0, years));
+    let months = column("month mnth monat mes", 1.0..=12.0).map(|months| (31.0, months));
+    let days = column("day tag día dia", 1.0..=31.0).map(|days| (1.0, days));
+    let parts: Vec<(f64, &[f64])> = match column("time ts epoch unix timestamp", 3e8..=1e19) {
+        Some(seconds) => vec![(1.0, seconds)],
+        None => [Some(years?), months, days].into_iter().map_while(|part| part).collect(),
+    };
+    let moments: Vec<f64> =
+        (0..table.rows()).map(|row| parts.iter().map(|(unit, values)| unit * values[row]).sum()).collect();
+    (inputs.len() > parts.len() && is_monotone(&moments)).then_some(moments)
 }
 
 /// Whether a target of numbers stands for classes: it has a few whole values, or more if its name

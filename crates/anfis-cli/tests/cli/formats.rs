@@ -23,6 +23,11 @@ fn old_and_open_workbooks_and_mat_files_are_read() {
         desk.run(&format!("fit {name} -o model.json"));
         assert_has(&desk.run("rules model.json"), &["+ 2 load + 1 heat"]);
     }
+    let desk = with_file("vectors.mat");
+    let bytes = std::fs::read(desk.0.path().join("vectors.mat")).unwrap();
+    desk.write("cut.mat", &bytes[..bytes.len() - 20]);
+    assert_has(&desk.error("fit cut.mat -o model.json"), &["damaged"]);
+
     let desk = with_file("matrix.mat");
     desk.run("fit matrix.mat -o model.json");
     assert_has(&desk.run("rules model.json"), &["column_3 = ", "+ 2 column_1 + 1 column_2"]);

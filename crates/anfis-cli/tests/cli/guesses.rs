@@ -171,3 +171,29 @@ fn a_model_remembers_its_marks_of_missing_cells() {
     desk.run("fit table.csv --missing=-999 -o model.json");
     assert!(desk.json("evaluate model.json table.csv")["metrics"][0]["rmse"].as_f64().unwrap() < 1e-3);
 }
+
+#[test]
+fn signs_are_western_and_letters_tell_their_own_encoding() {
+    let desk = Desk::new();
+    for (encoding, names) in [
+        (encoding_rs::WINDOWS_1252, ["Temp (°C)", "Dose µg"]),
+        (encoding_rs::WINDOWS_1250, ["płeć", "dochód"]),
+    ] {
+        let text = table(&format!("{},y", names.join(",")), |_, it| format!("{},{},{}", it[0], it[1], it[2]));
+        desk.write("table.csv", encoding.encode(&text).0);
+        assert_eq!(desk.json("fit table.csv --rules 1 -o model.json")["inputs"], json!(names));
+    }
+}
+
+#[test]
+fn numbers_that_were_handed_out_do_not_leak_and_a_calendar_orders_the_score() {
+    let desk = Desk::new();
+    let invoice =
+        |row: usize, it: &[f64]| format!("{},{},{}", 5000 + row * 77 % 200, it[0], row * 77 % 200 < 100);
+    assert!(score(&desk, table("Invoice number,x,y", invoice)) < 0.65);
+    let monthly = |row: usize, it: &[f64]| {
+        format!("2024-05-01,{},{},{},{}", 2000 + row / 12, row % 12 + 1, it[0], it[1])
+    };
+    desk.write("table.csv", table("exported,year,month,x,y", monthly));
+    assert_eq!(desk.json("fit table.csv --rules 1 -o model.json")["held_out"]["scoring"], "later");
+}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use anfis_core::split::{Split, Splitter};
-use anfis_core::{Result, Samples, UncheckedSamples, random};
+use anfis_core::{Result, Samples, random};
 
 use super::{Dataset, hash, picked};
 
@@ -13,6 +13,10 @@ use super::{Dataset, hash, picked};
 const FEWEST_MOMENTS: usize = 10;
 /// Errors of rows that are near in time are alike, so each of this many stretches counts as one draw.
 const STRETCHES: usize = 40;
+/// Fewer different inputs than this are settings that come again, as in a designed experiment.
+const FEWEST_BUNDLES: usize = 30;
+/// Columns that go together make rows equal more often than independent ones, but seldom this much more.
+const BEYOND_CHANCE: f64 = 3.0;
 /// The chance that two rows are equal is judged on at most this many.
 const SAMPLE_ROWS: usize = 2000;
 
@@ -28,9 +32,10 @@ pub(crate) struct Arrangement {
 
 impl Arrangement {
     pub fn of(data: &Dataset) -> Self {
-        let by_time = data.moments.as_deref().and_then(ranks);
+        let by_time = data.moments.as_deref().and_then(|moments| ranks(&first_moments(data, moments)));
         let in_time_order = by_time.is_some() || data.schema.horizon() > 0;
-        let bundle_of = by_time.or_else(|| copies(data).filter(|_| !in_time_order));
+        let bundle_of =
+            by_time.or_else(|| (!in_time_order).then(|| replicates(data).or_else(|| copies(data))).flatten());
         let bundle_of = bundle_of.unwrap_or_else(|| (0..data.rows()).collect());
         let bundles = bundle_of.iter().max().map_or(0, |last| last + 1);
         let of_bundles = |of_rows: Vec<usize>| {
@@ -102,33 +107,62 @@ fn ranks(moments: &[f64]) -> Option<Vec<usize>> {
     (different.len() >= FEWEST_MOMENTS).then(|| moments.iter().map(rank).collect())
 }
 
-/// A number for each different row of inputs, so that replicates stay together as copies do. Failing that,
-/// one for each different row, unless columns have so few values that rows are equal by chance.
-/// New rows will then have their equals too, and keeping those apart would make the score too dark.
+/// A copy of a row dates from when that row first came.
+fn first_moments(data: &Dataset, moments: &[f64]) -> Vec<f64> {
+    let Some(copies) = copies(data) else { return moments.to_vec() };
+    let mut firsts = vec![f64::MAX; moments.len()];
+    copies.iter().zip(moments).for_each(|(&copy, moment)| firsts[copy] = moment.min(firsts[copy]));
+    picked(&firsts, &copies)
+}
+
+/// A number for each different row of inputs, unless columns have so few values that inputs are equal by
+/// chance. New rows will then have their equals too, and keeping those apart would make the score too dark.
+fn replicates(data: &Dataset) -> Option<Vec<usize>> {
+    let (numbers, sizes) = numbered(data.examples.inputs().iter().map(hash));
+    let equals = sizes.iter().map(|size| size * (size - 1.0)).sum::<f64>() / data.rows() as f64;
+    let by_chance = || equals_by_chance(data, data.rows() as f64);
+    let are_meant = equals == 0.0
+        || (sizes.len() >= FEWEST_BUNDLES && {
+            let expected = by_chance();
+            expected < 1.0 || equals > BEYOND_CHANCE * expected
+        });
+    are_meant.then_some(numbers)
+}
+
+/// The same for whole rows.
 fn copies(data: &Dataset) -> Option<Vec<usize>> {
-    let (inputs, targets) = (data.examples.inputs(), data.examples.targets());
-    let sample = random::sample(data.rows(), SAMPLE_ROWS, &mut random::seeded(0));
-    let chance_of_equal = |part: &Samples, columns: Range<usize>| {
-        let mut counts = vec![0.0; sample.len()];
-        let cells = sample.iter().flat_map(|&row| part[row][columns.clone()].iter().copied());
-        let cells = Samples::computed(cells.collect::<Vec<_>>(), columns.len());
-        cells.first_equal_rows().for_each(|first| counts[first] += 1.0);
-        counts.iter().map(|count| (count / sample.len() as f64).powi(2)).sum::<f64>()
+    let targets = data.examples.targets();
+    let equal_targets = data.rows() as f64 * chance_of_equal(targets, 0..targets.columns());
+    (equals_by_chance(data, equal_targets) < 1.0)
+        .then(|| numbered((0..data.rows()).map(|row| data.row_hash(row))).0)
+}
+
+/// Each hash's number among the different ones, and how often each number occurs.
+fn numbered(hashes: impl Iterator<Item = u64>) -> (Vec<usize>, Vec<f64>) {
+    let mut known = HashMap::with_capacity(hashes.size_hint().0);
+    let mut sizes = Vec::new();
+    let number = |hash: u64| {
+        let number = *known.entry(hash).or_insert(sizes.len());
+        sizes.resize(known.len(), 0.0);
+        sizes[number] += 1.0;
+        number
     };
-    let mut twins = data.rows() as f64;
+    (hashes.map(number).collect(), sizes)
+}
+
+/// How many of so many `rows` would have a given row's inputs if the columns were independent. It is
+/// exact only from 1 up.
+fn equals_by_chance(data: &Dataset, mut rows: f64) -> f64 {
     for (_, span) in data.schema.spans() {
-        if twins >= 1.0 {
-            twins *= chance_of_equal(inputs, span);
+        if rows >= 1.0 {
+            rows *= chance_of_equal(data.examples.inputs(), span);
         }
     }
-    let with_targets = twins >= 1.0;
-    if with_targets && twins * chance_of_equal(targets, 0..targets.columns()) >= 1.0 {
-        return None;
-    }
-    let mut numbers = HashMap::with_capacity(data.rows());
-    let number = |row: usize| {
-        let next = numbers.len();
-        *numbers.entry(if with_targets { data.row_hash(row) } else { hash(&inputs[row]) }).or_insert(next)
-    };
-    Some((0..data.rows()).map(number).collect())
+    rows
+}
+
+fn chance_of_equal(part: &Samples, columns: Range<usize>) -> f64 {
+    let sample = random::sample(part.rows(), SAMPLE_ROWS, &mut random::seeded(0));
+    let (_, sizes) = numbered(sample.iter().map(|&row| hash(&part[row][columns.clone()])));
+    sizes.iter().map(|size| (size / sample.len() as f64).powi(2)).sum()
 }

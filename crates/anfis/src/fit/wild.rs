@@ -8,20 +8,27 @@ use anfis_train::Examples;
 
 use crate::Dataset;
 
-/// A value is wild past a gap this many times the span of the rest. Rules cope with a far input
-/// better than with a far target.
-const INPUT_GAP: f64 = 30.0;
-const TARGET_GAP: f64 = 10.0;
-/// A narrower gap is enough for a target whose ordinary values have no long tail on that side, which is so
-/// if they reach at most this many times as far from their median as on the other.
-const SHORT_TAILED_TARGET_GAP: f64 = 2.0;
-const SHORT_TAIL: f64 = 2.5;
-/// At most one row in this many, on each side of a column, can be wild.
-const ROWS_PER_TAIL_ROW: usize = 100;
+/// What counts as wild in one kind of column.
+#[derive(Clone, Copy)]
+struct Bounds {
+    /// A value is wild past a gap of so many times the span of the rest: the first where the ordinary values
+    /// have no long tail on that side, and else the second.
+    gaps: (f64, f64),
+    /// At most one row in this many, on each side, can be wild.
+    rows_per_wild: usize,
+    /// So many wild values past a long tail are more of that tail, as large insurance claims are.
+    real_from: usize,
+}
+
+/// Rules cope with a far input better than with a far target.
+const OF_INPUTS: Bounds = Bounds { gaps: (30.0, 30.0), rows_per_wild: 100, real_from: usize::MAX };
+const OF_TARGETS: Bounds = Bounds { gaps: (2.0, 10.0), rows_per_wild: 25, real_from: 3 };
+/// A tail is long if it reaches more than this many times as far from the median as the other.
+const SHORT_TAIL: f64 = 2.0;
 /// A column is not searched if all of it lies within this many deviations of its mean. One value among
 /// n can be at most √n away, so a short column's bound is this share of that.
-const TAME_DEVIATIONS: f64 = 6.0;
-const TAME_SHARE_OF_ROOT: f64 = 0.6;
+const TAME_DEVIATIONS: f64 = 4.0;
+const TAME_SHARE_OF_ROOT: f64 = 0.45;
 /// A column with fewer than one row in this many strictly between its tails is mostly one value, and its
 /// rare others are its whole point.
 const ROWS_PER_VARIED_ROW: usize = 4;
@@ -45,12 +52,9 @@ struct Tail {
 pub(super) fn tamed(data: &Dataset, notes: &mut Vec<Note>) -> Result<Option<Dataset<'static>>> {
     let examples = &data.examples;
     let (inputs, targets) = (examples.inputs(), examples.targets());
-    let of_inputs = doubtful_tails(inputs, (INPUT_GAP, INPUT_GAP), targets);
-    let of_targets = if examples.has_classes() {
-        Vec::new()
-    } else {
-        doubtful_tails(targets, (SHORT_TAILED_TARGET_GAP, TARGET_GAP), inputs)
-    };
+    let of_inputs = doubtful_tails(inputs, OF_INPUTS, targets);
+    let of_targets =
+        if examples.has_classes() { Vec::new() } else { doubtful_tails(targets, OF_TARGETS, inputs) };
     let (column, example) = match (of_targets.first(), of_inputs.first()) {
         (Some(tail), _) => {
             (data.schema.target().columns()[tail.column].clone(), targets[tail.rows[0]][tail.column])
@@ -85,7 +89,7 @@ pub(super) fn tamed(data: &Dataset, notes: &mut Vec<Note>) -> Result<Option<Data
     Ok(Some(data.with_examples(tamed)))
 }
 
-fn doubtful_tails(data: &Samples, gaps: (f64, f64), witnesses: &Samples) -> Vec<Tail> {
+fn doubtful_tails(data: &Samples, bounds: Bounds, witnesses: &Samples) -> Vec<Tail> {
     let mut tails = Vec::new();
     let tame = (TAME_SHARE_OF_ROOT * (data.rows() as f64).sqrt()).min(TAME_DEVIATIONS);
     for (column, summary) in ColumnSummary::of(data).iter().enumerate() {
@@ -93,11 +97,12 @@ fn doubtful_tails(data: &Samples, gaps: (f64, f64), witnesses: &Samples) -> Vec<
         if data.rows() < FEWEST_ROWS || reach < tame * summary.deviation {
             continue;
         }
-        let Some((low, high)) = ordinary_range(data.column(column).collect(), gaps) else { continue };
-        for (edge, outward) in [(low, -1.0), (high, 1.0)] {
+        let Some(edges) = ordinary_edges(data.column(column).collect(), bounds) else { continue };
+        for ((edge, is_long), outward) in edges.into_iter().zip([-1.0, 1.0]) {
             let rows: Vec<usize> =
                 (0..data.rows()).filter(|&row| outward * (data[row][column] - edge) > 0.0).collect();
-            if !rows.is_empty() && !stand_out(&rows, witnesses) {
+            let is_real = || (is_long && rows.len() >= bounds.real_from) || stand_out(&rows, witnesses);
+            if !rows.is_empty() && !is_real() {
                 tails.push(Tail { column, rows, edge });
             }
         }
@@ -105,25 +110,33 @@ fn doubtful_tails(data: &Samples, gaps: (f64, f64), witnesses: &Samples) -> Vec<
     tails
 }
 
-/// The values up to the first gap of so many times their span, unless the column is mostly one value.
-fn ordinary_range(mut values: Vec<f64>, (narrow, wide): (f64, f64)) -> Option<(f64, f64)> {
-    let rows = values.len();
-    let tail = rows.div_ceil(ROWS_PER_TAIL_ROW);
+/// On each side, the last value before a wide gap, and whether the tail there is long.
+fn ordinary_edges(mut values: Vec<f64>, bounds: Bounds) -> Option<[(f64, bool); 2]> {
+    // In a column that is mostly one value, only the others say what is ordinary.
+    let middle = values.len() / 2;
+    let usual = *values.select_nth_unstable_by(middle, f64::total_cmp).1;
+    let is_mostly_one =
+        values.iter().filter(|&&value| value != usual).count() * ROWS_PER_VARIED_ROW < values.len();
+    values.retain(|&value| !is_mostly_one || value != usual);
+    let rows = Some(values.len()).filter(|&rows| rows >= FEWEST_ROWS / 2)?;
+    let tail = rows.div_ceil(bounds.rows_per_wild);
     let (below, &mut low, rest) = values.select_nth_unstable_by(tail, f64::total_cmp);
     let (core, &mut high, above) = rest.select_nth_unstable_by(rows - 2 * tail - 2, f64::total_cmp);
     if core.iter().filter(|&&value| low < value && value < high).count() * ROWS_PER_VARIED_ROW < rows {
         return None;
     }
+    let (low, high) = (low.min(usual), high.max(usual));
     below.sort_unstable_by(|a, b| b.total_cmp(a));
     above.sort_unstable_by(f64::total_cmp);
-    let median = *core.select_nth_unstable_by(core.len() / 2, f64::total_cmp).1;
-    let reach = |start: f64, outward: &[f64], far: f64| {
-        let gap = if (start - median).abs() <= SHORT_TAIL * (far - median).abs() { narrow } else { wide };
+    let edge = |start: f64, outward: &[f64], far: f64| {
+        let is_long = (start - usual).abs() > SHORT_TAIL * (far - usual).abs();
+        let gap = if is_long { bounds.gaps.1 } else { bounds.gaps.0 };
         let step =
             |end: f64, &next: &f64| if (next - end).abs() <= gap * (end - far).abs() { next } else { end };
-        outward.iter().fold(start, step)
+        let last = outward.iter().fold(start, step);
+        (if start < far { last.min(start) } else { last.max(start) }, is_long)
     };
-    Some((reach(low, below, high), reach(high, above, low)))
+    Some([edge(low, below, high), edge(high, above, low)])
 }
 
 /// Whether several `rows`, given in order, differ from the others in some column. One row proves nothing.

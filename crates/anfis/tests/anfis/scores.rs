@@ -143,3 +143,15 @@ fn replicates_stay_together_and_a_drift_is_noted() {
         .unwrap();
     assert!(matches!(model.notes(), [Note::Drift { shift: 100.0.., .. }]));
 }
+
+#[test]
+fn large_claims_past_a_long_tail_count_toward_the_mean() {
+    let shares = uniform(1000, 2, 11);
+    let claim = |(row, it): (usize, &[f64])| {
+        if row % 125 == 3 { 30_000.0 + 9000.0 * it[1] } else { -100.0 * it[1].ln() }
+    };
+    let y: Vec<f64> = shares.iter().enumerate().map(claim).collect();
+    let inputs = shares.select_columns(&[0]).unwrap();
+    let total: f64 = predict(&Regressor::new().fit(&inputs, &y).unwrap(), &inputs).iter().sum();
+    assert!((total / y.iter().sum::<f64>() - 1.0).abs() < 0.1, "{total}");
+}
