@@ -36,7 +36,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn guess_encoding(start: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(start, false);
-    // The detector reads letters. Where it has mostly signs to go by, as in `°C`, it is told to expect the West.
+    // The detector reads letters. Where it has mostly signs to go by, as in `°C`, it is told to expect the
+    // West.
     let high = || start.iter().filter(|byte| !byte.is_ascii());
     let signs = high().filter(|byte| b"\x80\xa3\xb0\xb2\xb5".contains(byte)).count();
     detector.guess((3 * signs >= high().count()).then_some(b"fr"), Utf8Detection::Allow)

@@ -81,7 +81,8 @@ impl WholeFile {
                 Role::Doubtful => {
                     let refusal =
                         error!(Ambiguous, "it follows the order of the rows, and so does the target");
-                    let advice = "if it only numbers the rows, give it to `exclude`; if it is a cause, list it in `inputs`";
+                    let advice = "if it only numbers the rows, give it to `exclude`; if it is a cause, \
+                     list it in `inputs`";
                     return Err(refusal
                         .in_file(&self.layout().file)
                         .in_column(&names[place])

@@ -10,7 +10,8 @@ use crate::rows::Rows;
 
 /// How far a total may be from ours, since the cells above it may be rounded.
 const TOLERANCE: f64 = 0.002;
-/// Unless a row is called a total, its sum must be this many times any cell in it, which chance does not give.
+/// Unless a row is called a total, its sum must be this many times any cell in it, which chance does not
+/// give.
 const TOWERING: f64 = 5.0;
 
 /// Some cells of one column under one decimal mark.

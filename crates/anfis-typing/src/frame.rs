@@ -65,8 +65,9 @@ impl Typing {
                         Role::Doubtful if !is_alone => {
                             return Err(error!(
                                 Column,
-                                "column {name:?} follows the order of the rows, and so does the target; if it \
-                                 only numbers the rows, drop it, and if it is a cause, make it floats"
+                                "column {name:?} follows the order of the rows, and so does the target; \
+                                 if it only numbers the rows, drop it, and if it is a cause, make it \
+                                 floats"
                             ));
                         }
                         _ => cells,
@@ -93,7 +94,8 @@ impl Typing {
                     notes.extend(missing_marks(&name, &text, |cell| self.is_missing_number(cell)));
                     self.numbers(&name, &text, own, around)?
                 }
-                // Unlike in a file, a few different numbers are text only if someone made them so: they are codes.
+                // Unlike in a file, a few different numbers are text only if someone made them so: they are
+                // codes.
                 (FrameColumn::Text(text), Content::Text | Content::Numbers) => {
                     notes.extend(missing_marks(&name, &text, |cell| self.is_missing_text(cell)));
                     let labels =

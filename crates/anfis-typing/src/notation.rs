@@ -98,7 +98,8 @@ fn guess_decimal(own: &Evidence, around: Surroundings) -> Result<Decimal> {
         (Some(cell), Some(other)) if points => ambiguous(other, Some(cell)),
         (Some(cell), Some(other)) => ambiguous(cell, Some(other)),
         _ if point.is_some() => Ok(Decimal::Point),
-        // One column of `27,3` and `25.461` may have been typed with either mark, unless it also has `1.234,5`.
+        // One column of `27,3` and `25.461` may have been typed with either mark, unless it also has
+        // `1.234,5`.
         (Some(cell), _) if comma.is_some() && !own.groups_by_points => ambiguous(cell, comma),
         _ if comma.is_some() => Ok(Decimal::Comma),
         _ if columns.iter().any(|it| it.groups_by_points) && anywhere(Form::Point).is_none() => {

@@ -56,7 +56,8 @@ impl Predictions {
         &self.inputs
     }
 
-    /// The columns that [`Renames::keep`] names, as they are written, with a cell for each of the file's rows.
+    /// The columns that [`Renames::keep`] names, as they are written, with a cell for each of the file's
+    /// rows.
     pub fn kept(&self) -> &Table {
         &self.kept
     }

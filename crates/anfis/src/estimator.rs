@@ -195,7 +195,8 @@ impl<Task: Predicts> Estimator<Task> {
     }
 
     /// The share of rows, at most 20,000, that is held out for the fit's choices. The final model is then
-    /// fitted to all rows. By default it is 0.2, and a small table is cross-validated. With 0 there is no score.
+    /// fitted to all rows. By default it is 0.2, and a small table is cross-validated. With 0 there is no
+    /// score.
     pub fn validation_fraction(self, fraction: f64) -> Self {
         Self { validation_fraction: Some(fraction), ..self }
     }

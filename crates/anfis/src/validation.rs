@@ -20,7 +20,8 @@ pub struct Fold {
 
 impl Dataset<'_> {
     /// The folds that suit this data: in time order for a series or dated rows, and otherwise shuffled,
-    /// with copies of a row together and classes in proportion. [`Splitter`](crate::Splitter) makes other kinds.
+    /// with copies of a row together and classes in proportion. [`Splitter`](crate::Splitter) makes other
+    /// kinds.
     ///
     /// # Errors
     /// If there are fewer than 2 folds, or too few rows to fill them.

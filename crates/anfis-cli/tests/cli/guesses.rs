@@ -97,8 +97,7 @@ fn what_can_be_read_in_two_ways_is_an_error_that_names_the_option() {
     assert_has(&refusal(&desk, table("lead,y", limited)), &["<0.6", "--missing"]);
     let versions = |row: usize, it: &[f64]| format!("{},{}", ["3.1", "3.10"][row % 2], it[0]);
     assert_has(&refusal(&desk, table("version,y", versions)), &["3.10", "--categorical"]);
-    let grouped =
-        |row: usize, _: &[f64]| format!("{};{}", if row % 2 == 0 { "734" } else { "1.494" }, row * 7 % 50);
+    let grouped = |row: usize, _: &[f64]| format!("{};{}", ["734", "1.494"][row % 2], row * 7 % 50);
     assert_has(&refusal(&desk, table("km;y", grouped)), &["--decimal"]);
     let percents = |row: usize, it: &[f64]| format!("{row}{},{}", "%".repeat(row % 2), it[0]);
     assert_has(&refusal(&desk, table("share,y", percents)), &["% sign"]);

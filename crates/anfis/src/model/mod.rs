@@ -175,8 +175,8 @@ impl Model {
     }
 
     /// For each row and target, the half-width of an interval around the `predicted` value that holds the
-    /// true one with probability `level`. It is a conformal quantile of the held-out errors, wider or narrower
-    /// as the errors are on such rows.
+    /// true one with probability `level`. It is a conformal quantile of the held-out errors, wider or
+    /// narrower as the errors are on such rows.
     ///
     /// # Errors
     /// If the level is not between 0 and 1, too few rows were held out to support it, or the sizes differ.
