@@ -55,43 +55,65 @@ pub fn write_text(path: &Path, text: &str) -> Result<()> {
     write(Some(path), |file| Ok(file.write_all(text.as_bytes())?))
 }
 
-/// CSV text under construction.
-pub struct Csv(csv::Writer<Vec<u8>>);
+/// CSV text under construction. Numbers need no quotes, and skipping that test makes `predict` faster.
+#[derive(Default)]
+pub struct Csv {
+    text: Vec<u8>,
+    /// Where the present row starts.
+    row_start: usize,
+}
 
 impl Csv {
     pub fn new() -> Self {
-        Self(csv::Writer::from_writer(Vec::new()))
+        Self::default()
     }
 
     /// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
-    pub fn text(&mut self, cell: &str) -> Result<()> {
+    pub fn text(&mut self, cell: &str) {
         let is_formula = cell.len() > 1
             && cell.starts_with(['=', '+', '-', '@', '\t', '\r'])
             && cell.parse::<f64>().is_err();
-        Ok(if is_formula { self.0.write_field(format!("'{cell}")) } else { self.0.write_field(cell) }?)
+        let guard = if is_formula { "'" } else { "" };
+        if cell.contains([',', '"', '\r', '\n']) {
+            self.add(&format!("\"{guard}{}\"", cell.replace('"', "\"\"")));
+        } else {
+            self.text.extend_from_slice(guard.as_bytes());
+            self.add(cell);
+        }
+    }
+
+    fn add(&mut self, cell: &str) {
+        self.text.extend_from_slice(cell.as_bytes());
+        self.text.push(b',');
     }
 
     /// One row's cells of the columns that are copied.
-    pub fn kept(&mut self, kept: &[Cow<Labels>], row: usize) -> Result<()> {
-        kept.iter().try_for_each(|column| self.text(column.get(row).unwrap_or_default()))
+    pub fn kept(&mut self, kept: &[Cow<Labels>], row: usize) {
+        kept.iter().for_each(|column| self.text(column.get(row).unwrap_or_default()));
     }
 
     /// The shortest digits that read back exactly.
-    pub fn numbers(&mut self, values: &[f64]) -> Result<()> {
-        Ok(values.iter().try_for_each(|&value| self.0.write_field(zmij::Buffer::new().format(value)))?)
+    pub fn numbers(&mut self, values: &[f64]) {
+        values.iter().for_each(|&value| self.add(zmij::Buffer::new().format(value)));
     }
 
-    pub fn end_row(&mut self) -> Result<()> {
-        Ok(self.0.write_record(None::<&[u8]>)?)
+    pub fn end_row(&mut self) {
+        self.text.pop_if(|last| *last == b',');
+        // Readers skip an empty line.
+        if self.text.len() == self.row_start {
+            self.text.extend_from_slice(b"\"\"");
+        }
+        self.text.push(b'\n');
+        self.row_start = self.text.len();
     }
 
-    pub fn text_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-        cells.into_iter().try_for_each(|cell| self.text(cell.as_ref()))?;
-        self.end_row()
+    pub fn text_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        cells.into_iter().for_each(|cell| self.text(cell.as_ref()));
+        self.end_row();
     }
 
-    pub fn finish(self) -> Result<Vec<u8>> {
-        Ok(self.0.into_inner()?)
+    pub fn finish(self) -> Vec<u8> {
+        self.text
     }
 }
 

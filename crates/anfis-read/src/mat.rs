@@ -33,7 +33,11 @@ pub fn convert(bytes: &[u8], wanted: Option<&str>) -> Result<Converted> {
             .filter(|array| array.size().iter().any(|&size| size > 1) && !array.size().contains(&0))
             .collect(),
     };
-    let variables: Vec<Variable> = arrays.into_iter().map(Variable::of).collect::<Result<_>>()?;
+    let mut variables: Vec<Variable> = arrays.into_iter().map(Variable::of).collect::<Result<_>>()?;
+    if wanted.is_none() {
+        // Their order in the file means nothing, and the last column is the default target.
+        variables.sort_by_key(|it| (it.name.eq_ignore_ascii_case("y"), it.values.len() == it.rows));
+    }
     let Some(rows) = variables.first().map(|first| first.rows) else {
         return Err(error!(
             Unsupported,

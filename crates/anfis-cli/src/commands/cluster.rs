@@ -140,8 +140,8 @@ fn write_memberships(
             .cloned()
             .chain(["cluster".to_owned()])
             .chain((1..=count).map(|it| format!("membership_{it}"))),
-    )?;
-    out.write_all(&header.finish()?)?;
+    );
+    out.write_all(&header.finish())?;
     let kept = output::columns_of(&points.kept)?;
     let text = |rows: &[usize]| {
         let places: Vec<Option<usize>> = rows.iter().map(|&row| points.places[row]).collect();
@@ -150,16 +150,17 @@ fn write_memberships(
         let mut memberships = memberships.iter();
         let mut csv = Csv::new();
         for (&row, place) in rows.iter().zip(places) {
-            csv.kept(&kept, row)?;
+            csv.kept(&kept, row);
             match place.and_then(|place| Some((labels[place], memberships.next()?))) {
-                Some((label, shares)) => csv
-                    .text(&(label + 1).to_string())
-                    .and_then(|()| csv.numbers(shares))
-                    .and_then(|()| csv.end_row()),
+                Some((label, shares)) => {
+                    csv.text(&(label + 1).to_string());
+                    csv.numbers(shares);
+                    csv.end_row();
+                }
                 None => csv.text_row(vec![""; count + 1]),
-            }?;
+            }
         }
-        csv.finish()
+        Ok(csv.finish())
     };
     let part = PART_CELLS.div_ceil(count);
     for rows in (0..points.places.len()).collect::<Vec<_>>().chunks(part * rayon::current_num_threads()) {

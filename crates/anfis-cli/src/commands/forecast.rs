@@ -45,12 +45,12 @@ pub fn run(args: &Args) -> Result<()> {
             return Ok(writeln!(out, "{}", json!({ "steps": args.steps, "forecast": lists }))?);
         }
         let mut csv = Csv::new();
-        csv.text_row(["step"].into_iter().chain(targets.iter().map(String::as_str)))?;
+        csv.text_row(["step"].into_iter().chain(targets.iter().map(String::as_str)));
         for (values, step) in forecast.iter().zip(1..) {
-            csv.text(&usize::to_string(&step))?;
-            csv.numbers(values)?;
-            csv.end_row()?;
+            csv.text(&usize::to_string(&step));
+            csv.numbers(values);
+            csv.end_row();
         }
-        Ok(out.write_all(&csv.finish()?)?)
+        Ok(out.write_all(&csv.finish())?)
     })
 }

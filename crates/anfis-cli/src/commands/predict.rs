@@ -59,13 +59,13 @@ pub fn run(args: &Args) -> Result<()> {
             };
             let print = |(kept, rows): (Vec<String>, Vec<u8>)| -> Result<()> {
                 if !std::mem::replace(&mut has_header, true) {
-                    out.write_all(&columns.header(&kept)?)?;
+                    out.write_all(&columns.header(&kept))?;
                 }
                 Ok(out.write_all(&rows)?)
             };
             file.predict_in_parts(&model, &renames, render, print, &Bar::new())?;
             if !has_header {
-                out.write_all(&columns.header(&args.keep)?)?;
+                out.write_all(&columns.header(&args.keep))?;
             }
             Ok(())
         })
@@ -114,9 +114,9 @@ impl Columns<'_> {
         predicted.largest_per_row().into_iter().map(|class| labels[class].as_str()).collect()
     }
 
-    fn header(&self, kept: &[String]) -> Result<Vec<u8>> {
+    fn header(&self, kept: &[String]) -> Vec<u8> {
         let mut csv = Csv::new();
-        csv.text_row([self.kept_names(kept), self.names()].concat())?;
+        csv.text_row([self.kept_names(kept), self.names()].concat());
         csv.finish()
     }
 
@@ -127,18 +127,18 @@ impl Columns<'_> {
         let blanks = vec![""; self.names().len()];
         let mut csv = Csv::new();
         for (line, row) in predictions.places().enumerate() {
-            csv.kept(&kept, line)?;
+            csv.kept(&kept, line);
             let Some(row) = row else {
-                csv.text_row(&blanks)?;
+                csv.text_row(&blanks);
                 continue;
             };
             if let Some(label) = labels.get(row) {
-                csv.text(label)?;
+                csv.text(label);
             }
-            csv.numbers(&numbers[row * width..][..width])?;
-            csv.end_row()?;
+            csv.numbers(&numbers[row * width..][..width]);
+            csv.end_row();
         }
-        csv.finish()
+        Ok(csv.finish())
     }
 
     /// A list of values under each column's name.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use anfis_core::split::{Split, Splitter};
-use anfis_core::{Result, Samples, random};
+use anfis_core::{ColumnSummary, Result, Samples, random};
 
 use super::{Dataset, hash, picked};
 
@@ -17,6 +17,10 @@ const STRETCHES: usize = 40;
 const FEWEST_BUNDLES: usize = 30;
 /// Columns that go together make rows equal more often than independent ones, but seldom this much more.
 const BEYOND_CHANCE: f64 = 3.0;
+/// Replicates are looked for if this share of the rows repeats another's inputs. They give each other away if
+/// their targets differ by at most this share of the deviation.
+const FEWEST_REPEATS: f64 = 0.1;
+const AGREEMENT: f64 = 0.1;
 /// The chance that two rows are equal is judged on at most this many.
 const SAMPLE_ROWS: usize = 2000;
 
@@ -119,14 +123,24 @@ fn first_moments(data: &Dataset, moments: &[f64]) -> Vec<f64> {
 /// chance. New rows will then have their equals too, and keeping those apart would make the score too dark.
 fn replicates(data: &Dataset) -> Option<Vec<usize>> {
     let (numbers, sizes) = numbered(data.examples.inputs().iter().map(hash));
+    if sizes.len() < FEWEST_BUNDLES || (sizes.len() as f64) > (1.0 - FEWEST_REPEATS) * data.rows() as f64 {
+        return None;
+    }
     let equals = sizes.iter().map(|size| size * (size - 1.0)).sum::<f64>() / data.rows() as f64;
-    let by_chance = || equals_by_chance(data, data.rows() as f64);
-    let are_meant = equals == 0.0
-        || (sizes.len() >= FEWEST_BUNDLES && {
-            let expected = by_chance();
-            expected < 1.0 || equals > BEYOND_CHANCE * expected
-        });
-    are_meant.then_some(numbers)
+    let expected = equals_by_chance(data, data.rows() as f64);
+    let is_chance = expected >= 1.0 && equals <= BEYOND_CHANCE * expected;
+    (!is_chance && targets_agree(data.examples.targets(), &numbers, &sizes)).then_some(numbers)
+}
+
+/// Whether the rows of a bundle have nearly the same targets, so that one gives the others away.
+fn targets_agree(targets: &Samples, bundle_of: &[usize], sizes: &[f64]) -> bool {
+    ColumnSummary::of(targets).iter().enumerate().all(|(column, summary)| {
+        let mut means = vec![0.0; sizes.len()];
+        let cells = || targets.column(column).zip(bundle_of);
+        cells().for_each(|(value, &bundle)| means[bundle] += value / sizes[bundle]);
+        let within: f64 = cells().map(|(value, &bundle)| (value - means[bundle]).powi(2)).sum();
+        within <= (bundle_of.len() - sizes.len()) as f64 * (AGREEMENT * summary.deviation).powi(2)
+    })
 }
 
 /// The same for whole rows.

@@ -71,8 +71,8 @@ fn improved_fuzzy_functions_save_no_training_row() {
 }
 
 #[test]
-fn chius_chosen_radius_is_about_as_good_as_the_usual_one() {
-    let label = |it: &[f64]| if (2.0 * it[0]).sin() + it[1] * it[2] > 0.3 * it[3] { "a" } else { "b" };
+fn chius_chosen_radius_beats_the_usual_one() {
+    let label = |it: &[f64]| if it[0] * it[1] > 0.0 { "a" } else { "b" };
     let fresh = normal(2000, 4, 99);
     let truth: Vec<&str> = fresh.iter().map(label).collect();
     let mut shortfall = 0.0;
@@ -88,5 +88,5 @@ fn chius_chosen_radius_is_about_as_good_as_the_usual_one() {
         };
         shortfall += (of(Chiu::new().radius(0.5)) - of(Chiu::new())) / 6.0;
     }
-    assert!(shortfall < 0.01, "{shortfall}");
+    assert!(shortfall < -0.01, "{shortfall}");
 }
