@@ -16,8 +16,9 @@ pub(super) struct Job<'a> {
     pub checking: Option<&'a Examples<'a>>,
     /// Every split of the rows. The two above are those of the last.
     pub trials: &'a [Trial<'a>],
-    /// Linear or logistic regression on all rows.
+    /// Linear or logistic regression on all rows, and on each trial's training rows.
     pub linear: Trained,
+    pub lines: Vec<Predictor>,
     pub seed: u64,
     pub observer: &'a dyn Observer,
     target_scaling: Scaling,
@@ -57,16 +58,18 @@ impl<'a> Job<'a> {
         seed: u64,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
-        let linear = linear_model(variables.clone(), all, observer)?;
+        let parts: Vec<&Examples> =
+            [all].into_iter().chain(trials.iter().map(|trial| &trial.training)).collect();
+        let linears: Result<Vec<Trained>> =
+            parallel::map(&parts, |rows| linear_model(variables.clone(), rows, observer));
+        let mut linears = linears?;
+        let linear = linears.remove(0);
+        let lines =
+            linears.into_iter().map(|line| Predictor::of_rules(line.rules, all.has_classes())).collect();
         let target_scaling = Scaling::standard(&ColumnSummary::of(all.targets()));
         let training = trials.last().map_or(all, |trial| &trial.training);
         let checking = trials.last().map(|trial| &trial.checking);
-        Ok(Self { variables, all, training, checking, trials, linear, seed, observer, target_scaling })
-    }
-
-    /// Linear or logistic regression on some of the rows.
-    pub fn linear_on(&self, rows: &Examples) -> Result<Predictor> {
-        Ok(self.predictor(linear_model(self.variables.clone(), rows, self.observer)?.rules))
+        Ok(Self { variables, all, training, checking, trials, linear, lines, seed, observer, target_scaling })
     }
 
     /// Whether rows were held out, and so wait for a final fit.

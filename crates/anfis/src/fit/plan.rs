@@ -25,6 +25,9 @@ const FEWEST_TO_SCORE: usize = 10;
 const FEWEST_TO_SPLIT: usize = 20;
 const LARGE: usize = 2000;
 const FOLDS: usize = 5;
+/// From so many rows on, two thirds of them teach nearly what all do, and the automatic fit saves two runs.
+const MIDDLING: usize = 300;
+const FEWER_FOLDS: usize = 3;
 
 /// One method, and the settings that every method has.
 pub(crate) struct Plan<'a> {
@@ -128,12 +131,14 @@ impl Plan<'_> {
             };
             outcome.judges = scored.iter().enumerate().map(judge).collect();
         }
-        let lines: Result<Vec<_>> =
-            parallel::map(&trials[..scored.len()], |trial| job.linear_on(&trial.training));
-        let lines = lines?;
         for Judge { trial, rows, predictor } in &outcome.judges {
             if let Some((data, units)) = scored.get(*trial) {
-                unseen.add(&data.examples.select(rows)?, picked(units, rows), predictor, &lines[*trial])?;
+                unseen.add(
+                    &data.examples.select(rows)?,
+                    picked(units, rows),
+                    predictor,
+                    &job.lines[*trial],
+                )?;
             }
         }
         Ok((outcome, job.linear.rules))
@@ -151,7 +156,8 @@ impl Plan<'_> {
         let crosswise = is_small && self.is_automatic() && self.validation_fraction.is_none();
         let nested = is_small && !self.is_automatic();
         let splits = if crosswise {
-            arrangement.full_folds(FOLDS, self.seed)?
+            arrangement
+                .full_folds(if arrangement.bundles() < MIDDLING { FOLDS } else { FEWER_FOLDS }, self.seed)?
         } else {
             self.hold_out(rows)?.into_iter().collect()
         };

@@ -39,8 +39,7 @@ impl Automatic {
     pub(super) fn fit(&self, job: &Job) -> Result<Outcome> {
         let linear = job.predictor(job.linear.rules.clone());
         let linear_loss = job.loss(&linear, job.all)?;
-        let lines: Result<Vec<Predictor>> = parallel::map(job.trials, |trial| job.linear_on(&trial.training));
-        let lines = lines?;
+        let lines = &job.lines;
         let as_linear = Outcome {
             judges: Vec::new(),
             fitted: linear.clone(),
@@ -59,7 +58,7 @@ impl Automatic {
         let final_run = candidates[0].len() - 1;
         let rules_of = |candidate: usize, run: usize| job.predictor(candidates[candidate][run].rules.clone());
         let adds_little = job.loss(&rules_of(0, final_run), job.all)? > LITTLE_GAIN * linear_loss;
-        let evidence = Evidence::of(job, &candidates, &lines, self.rules.is_none(), adds_little)?;
+        let evidence = Evidence::of(job, &candidates, lines, self.rules.is_none(), adds_little)?;
         let applied = |choices: &Choices, run: usize, line: &Predictor| match choices {
             Choices::Line => Ok(line.clone()),
             Choices::Rules { candidate, shares } => blend::blended(&rules_of(*candidate, run), line, shares),
