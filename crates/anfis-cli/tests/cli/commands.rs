@@ -146,7 +146,9 @@ fn a_validation_file_checks_the_fit() {
     let fit =
         desk.json("fit shop.csv --validation check.csv --preset matlab --inputs size,age -o model.json");
     assert_eq!((&fit["rules"], &fit["rows"], &fit["held_out"]["rows"]), (&json!(4), &json!(120), &json!(50)));
-    assert_eq!(fit["held_out"]["model"][0], desk.json("evaluate model.json check.csv")["metrics"][0]["rmse"]);
+    let evaluated = desk.json("evaluate model.json check.csv")["metrics"][0]["rmse"].as_f64().unwrap();
+    // The score adds up the same errors in another order.
+    assert!((fit["held_out"]["model"][0].as_f64().unwrap() - evaluated).abs() < 1e-12);
 }
 
 #[test]
