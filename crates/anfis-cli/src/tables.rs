@@ -118,6 +118,9 @@ pub struct ColumnArgs {
     /// Columns whose numbers are codes for categories
     #[arg(long, value_name = "A,B")]
     categorical: Vec<String>,
+    /// A column that says which rows belong together, so that the score is that of new groups
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
     /// What to predict [default: classes if the target holds text or a few whole numbers]
     #[arg(long, ignore_case = true, value_parser = one_of(TASKS))]
     task: Option<Task>,
@@ -136,6 +139,7 @@ impl ColumnArgs {
         columns.inputs = self.inputs.inputs.clone();
         columns.exclude = self.inputs.exclude.clone();
         columns.categorical = self.categorical.clone();
+        columns.group = self.group.clone();
         columns.task = self.task;
         if !self.lags.is_empty() {
             columns.lags = Some(Lags { lags: self.lags.clone(), horizon: self.horizon.unwrap_or(1) });

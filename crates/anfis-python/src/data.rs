@@ -120,6 +120,7 @@ pub struct Examples<'py> {
     names: Vec<String>,
     labels: Option<Vec<String>>,
     weights: Option<PyReadonlyArray1<'py, f64>>,
+    groups: Option<PyReadonlyArray1<'py, usize>>,
 }
 
 /// [`Examples`] in a form that other threads can use.
@@ -128,6 +129,7 @@ pub struct Borrowed<'a> {
     targets: Grid<'a>,
     target: Target,
     weights: Option<&'a [f64]>,
+    groups: Option<&'a [usize]>,
 }
 
 impl Examples<'_> {
@@ -137,7 +139,8 @@ impl Examples<'_> {
             None => Target::Numbers(self.names.clone()),
         };
         let weights = self.weights.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
-        Ok(Borrowed { rows: self.inputs.rows()?, targets: Grid::of(&self.targets)?, target, weights })
+        let groups = self.groups.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
+        Ok(Borrowed { rows: self.inputs.rows()?, targets: Grid::of(&self.targets)?, target, weights, groups })
     }
 }
 
@@ -171,7 +174,8 @@ impl<'a> Borrowed<'a> {
                     .iter()
                     .map(|name| cells.column(name).cloned())
                     .collect::<anfis::Result<_>>()?;
-                let TypedFrame { table, moments, .. } = Typing::default().table(columns, &cells, notes)?;
+                let TypedFrame { table, moments, groups, .. } =
+                    Typing::default().table(columns, &cells, notes)?;
                 let selection = Selection {
                     targets: target.columns().to_vec(),
                     inputs: table.names().to_vec(),
@@ -182,11 +186,16 @@ impl<'a> Borrowed<'a> {
                 let schema = Schema::learn_weighted(&table, &selection, self.weights)?.with_target(target)?;
                 notes.extend(Gaps::of(&table, &schema).notes(&schema));
                 let data = Dataset::with_schema(&table, schema)?;
-                match moments {
-                    Some(moments) => data.dated(&moments)?,
-                    None => data,
+                match (groups, moments) {
+                    (Some(groups), _) => data.grouped(&groups)?,
+                    (None, Some(moments)) => data.dated(&moments)?,
+                    (None, None) => data,
                 }
             }
+        };
+        let data = match self.groups {
+            Some(groups) => data.grouped(groups)?,
+            None => data,
         };
         match self.weights {
             Some(weights) => data.weighted(weights),

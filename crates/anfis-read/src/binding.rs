@@ -24,11 +24,21 @@ pub struct FileTable {
     pub kept: Table,
     /// For rows to learn from that have a date, each one's moment.
     pub moments: Option<Vec<f64>>,
+    /// For rows to learn from that belong together, each one's group.
+    pub groups: Option<Vec<usize>>,
 }
 
 impl FileTable {
     pub(crate) fn new(table: Table, schema: Schema) -> Self {
-        Self { file_rows: table.rows(), table, schema, order: None, kept: Table::new(), moments: None }
+        Self {
+            file_rows: table.rows(),
+            table,
+            schema,
+            order: None,
+            kept: Table::new(),
+            moments: None,
+            groups: None,
+        }
     }
 
     /// For each of the file's rows, its place among the encoded ones, unless those are the same.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use anfis_core::{Locate, Result, ensure, error};
-use anfis_table::{Cells, Encoding, Gaps, Lags, Note, Schema, Selection, Table};
+use anfis_core::{Locate, Result, check, ensure, error};
+use anfis_table::{Cells, Encoding, Gaps, Lags, Note, Objection, Schema, Selection, Table, find_name};
 use anfis_typing::{Content, roles};
 
 use crate::batch::Wanted;
@@ -32,18 +32,26 @@ impl WholeFile {
         let (targets, classes) = self.targets(columns, &places, &categorical, notes)?;
 
         let clock = order.as_ref().and_then(|order| order.clock).filter(|_| columns.inputs.is_empty());
+        let group = columns.group.as_ref().map(|name| self.group_column(name)).transpose()?;
         let taken: Vec<usize> = places.iter().copied().chain(clock).collect();
+        let exclude: Vec<String> = columns
+            .exclude
+            .iter()
+            .chain(columns.group.iter().filter(|_| columns.inputs.is_empty()))
+            .cloned()
+            .collect();
         let keeps_declared_roles = columns.inputs.is_empty() && columns.targets.is_empty();
         let declared: Vec<String> =
             layout.declared.inputs.iter().map(|&place| layout.names[place].clone()).collect();
         let needs = Needs {
             inputs: if keeps_declared_roles { &declared } else { &columns.inputs },
-            exclude: &columns.exclude,
+            exclude: &exclude,
             taken: &taken,
             categorical: Some(&categorical),
             has_others: is_series,
             targets: &targets,
         };
+        let earlier_notes = notes.len();
         let inputs = self.inputs(&needs, notes)?;
         let name = |place: &usize| layout.names[*place].clone();
         let selection = Selection {
@@ -75,7 +83,40 @@ impl WholeFile {
             order::moments(&self.batch, &self.survey, &used)?
                 .or_else(|| roles::calendar(&table, &selection.inputs))
         };
-        Ok(FileTable { moments, order, ..FileTable::new(table, schema) })
+        let groups = match group {
+            Some(cells) => Some(roles::groups(&cells)),
+            None if moments.is_none() && !is_series => self.repeated_identifiers(earlier_notes, notes)?,
+            None => None,
+        };
+        Ok(FileTable { moments, groups, order, ..FileTable::new(table, schema) })
+    }
+
+    fn group_column(&self, name: &str) -> Result<Cells> {
+        let places = self.layout().places(&[name.to_owned()])?;
+        check::setting("group", name, places.len() == 1, "one column")?;
+        let cells = self.batch.columns(&self.survey, &[Wanted::text(places[0])])?.remove(0);
+        Ok(self.batch.unified(places[0], cells, &mut Vec::new()))
+    }
+
+    /// The groups of the first column that the notes from `first` on leave out as identifiers, and that repeats.
+    fn repeated_identifiers(&self, first: usize, notes: &mut Vec<Note>) -> Result<Option<Vec<usize>>> {
+        let left_out = notes[first..].iter().find_map(|note| match note {
+            Note::LeftOut(columns) => Some(columns.clone()),
+            _ => None,
+        });
+        for (name, _) in left_out.iter().flatten().filter(|(_, why)| *why == Objection::Identifiers) {
+            let place = find_name(&self.layout().names, name)?;
+            let wanted = if self.survey.evidence(place).has_words() {
+                Wanted::text(place)
+            } else {
+                Wanted::numbers(place)
+            };
+            let cells = self.batch.columns(&self.survey, &[wanted])?.remove(0);
+            if let Some(groups) = roles::repeated(name, &cells, notes) {
+                return Ok(Some(groups));
+            }
+        }
+        Ok(None)
     }
 
     /// The rows to train a model with this schema further: under its own columns where the file has
@@ -130,6 +171,7 @@ impl WholeFile {
                 && series.lags.iter().copied().collect::<BTreeSet<_>>() == own_lags
         };
         Ok(columns.inputs.is_empty()
+            && columns.group.is_none()
             && encodings(&columns.exclude)?.is_empty()
             && encodings(&columns.categorical)?.iter().all(|it| matches!(it, Encoding::Categories { .. }))
             && columns

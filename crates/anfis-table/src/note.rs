@@ -143,6 +143,13 @@ pub enum Note {
         /// The mean of its later values less their predictions.
         shift: f64,
     },
+    /// Rows belong together, so the score is that of groups that the model has not seen.
+    Groups {
+        /// The columns that are the same within a group.
+        columns: Vec<String>,
+        /// How many groups.
+        groups: usize,
+    },
     /// A class was given a weight, and does not occur.
     AbsentClass(String),
     /// A model is measured on the very rows that it was fitted to.
@@ -208,8 +215,18 @@ impl Note {
             ),
             Self::Drift { column, shift } => format!(
                 "{column:?} drifts in a way that no input explains: later rows lie {shift:+} from their \
-                 predictions on average, and new ones may lie farther. An input that counts the time can \
-                 follow that."
+                 predictions on average. The intervals allow for that to go on for half the table's span \
+                 again. An input that counts the time can follow it."
+            ),
+            Self::Groups { columns, groups } => format!(
+                "The rows come in {groups} groups with the same {}, so the score is that of new groups{}.",
+                columns
+                    .iter()
+                    .take(MOST_LISTED)
+                    .map(|name| format!("{name:?}"))
+                    .collect::<Vec<_>>()
+                    .join(", "),
+                advice("; `group` names others")
             ),
             Self::AbsentClass(label) => format!("The class {label:?} has a weight, but no rows."),
             Self::TrainingRows => {

@@ -30,6 +30,8 @@ pub struct TypedFrame {
     pub table: Table,
     /// Each row's moment, from the first column of dates.
     pub moments: Option<Vec<f64>>,
+    /// Without dates, each row's group, from the first column of identifiers that come again.
+    pub groups: Option<Vec<usize>>,
 }
 
 impl Typing {
@@ -48,6 +50,7 @@ impl Typing {
         let is_alone = columns.len() == 1;
         let mut table = Table::new();
         let mut moments = None;
+        let mut identifiers = Vec::new();
         let mut left_out = Vec::new();
         for ((name, column), own) in columns.into_iter().zip(&evidence) {
             let cells = match (column, own.content()) {
@@ -58,6 +61,9 @@ impl Typing {
                         Role::LeftOut(objection) if !is_alone => {
                             if objection == Objection::Dates && moments.is_none() {
                                 moments = cells.numbers().map(<[f64]>::to_vec);
+                            }
+                            if objection == Objection::Identifiers {
+                                identifiers.push((name.clone(), cells));
                             }
                             left_out.push((name, objection));
                             continue;
@@ -111,7 +117,11 @@ impl Typing {
         }
         notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
         let moments = moments.or_else(|| roles::calendar(&table, table.names()));
-        Ok(TypedFrame { table, moments })
+        let groups = identifiers
+            .iter()
+            .filter(|_| moments.is_none())
+            .find_map(|(name, cells)| roles::repeated(name, cells, notes));
+        Ok(TypedFrame { table, moments, groups })
     }
 
     /// A table for a model, whose schema says which columns hold numbers.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use anfis_table::{Cells, Labels, MAX_CATEGORIES, Objection, Table};
+use anfis_table::{Cells, Labels, MAX_CATEGORIES, Note, Objection, Table};
 
 use crate::dates;
 
@@ -203,4 +203,24 @@ pub fn are_classes(name: &str, values: &[f64]) -> bool {
         3..=5 => rows >= 4 * levels,
         _ => levels <= 30 && are_codes && even,
     }
+}
+
+/// Each row's number among the different cells. A blank belongs with no other row.
+pub fn groups(cells: &Cells) -> Vec<usize> {
+    let labels = cells.labels();
+    let alone = labels.levels().len()..;
+    labels.codes().zip(alone).map(|(code, alone)| code.unwrap_or(alone)).collect()
+}
+
+/// The same for identifiers that come again, as a patient's does at each visit, and a note of that.
+pub fn repeated(name: &str, identifiers: &Cells, notes: &mut Vec<Note>) -> Option<Vec<usize>> {
+    let different = match identifiers {
+        Cells::Numbers(values) => whole_counts(values)?.len(),
+        Cells::Text(labels) => labels.levels().len(),
+    };
+    let filled = (0..identifiers.rows()).filter(|&row| !identifiers.is_missing(row)).count();
+    (3 * different <= 2 * filled).then(|| {
+        notes.push(Note::Groups { columns: vec![name.to_owned()], groups: different });
+        groups(identifiers)
+    })
 }

@@ -106,7 +106,7 @@ impl DataFile {
     /// mistyped. The same goes for the other methods.
     pub fn dataset(&mut self, columns: &Columns) -> Result<Dataset<'static>> {
         let read = self.whole(&columns.names())?.to_learn_from(columns, &mut self.notes)?;
-        self.noted(dated(read))
+        self.noted(arranged(read))
     }
 
     /// Rows that check a fit to `training`, encoded as its rows are.
@@ -128,7 +128,7 @@ impl DataFile {
         self.reading.typing.recall(model.schema());
         let file = self.whole(&[hints(model.schema()), columns.names()].concat())?;
         let read = file.to_continue(model.schema(), columns, &mut self.notes)?;
-        self.noted(dated(read))
+        self.noted(arranged(read))
     }
 
     /// Rows to evaluate a model on or report on, encoded as it encodes them. Classes that it has never
@@ -234,11 +234,12 @@ impl DataFile {
     }
 }
 
-fn dated(FileTable { table, schema, moments, .. }: FileTable) -> Result<Dataset<'static>> {
+fn arranged(FileTable { table, schema, moments, groups, .. }: FileTable) -> Result<Dataset<'static>> {
     let data = Dataset::with_schema(&table, schema)?;
-    match moments {
-        Some(moments) => data.dated(&moments),
-        None => Ok(data),
+    match (groups, moments) {
+        (Some(groups), _) => data.grouped(&groups),
+        (None, Some(moments)) => data.dated(&moments),
+        (None, None) => Ok(data),
     }
 }
 

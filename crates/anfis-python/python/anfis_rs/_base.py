@@ -46,7 +46,7 @@ class Predictor(BaseEstimator):
     n_jobs: int | None
 
     def fit(
-        self: Self, X: Any, y: Any, sample_weight: Any = None, validation_data: tuple[Any, Any] | None = None
+        self: Self, X: Any, y: Any, sample_weight: Any = None, validation_data: tuple[Any, Any] | None = None, groups: Any = None
     ) -> Self:
         """Learn from rows of inputs and their targets.
 
@@ -60,12 +60,14 @@ class Predictor(BaseEstimator):
             The weight of each row.
         validation_data : tuple of (X, y), optional
             Rows that check the fit in place of held-out ones, and are never trained on.
+        groups : array-like of shape (n_samples,), optional
+            Which rows belong together. The score is then that of new groups.
 
         Returns
         -------
         self
         """
-        return self._fit(X, y, sample_weight, validation_data, self._settings())
+        return self._fit(X, y, sample_weight, validation_data, self._settings(), groups=groups)
 
     def _fit(
         self: Self,
@@ -75,6 +77,7 @@ class Predictor(BaseEstimator):
         validation_data: tuple[Any, Any] | None,
         settings: dict[str, str],
         classes: Any = None,
+        groups: Any = None,
     ) -> Self:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
@@ -83,7 +86,7 @@ class Predictor(BaseEstimator):
         new.__dict__.update(self.__dict__)
         inputs = new._first_inputs(X)
         new._learn_targets(y, classes)
-        examples, validation = new._examples(inputs, y, sample_weight), None
+        examples, validation = new._examples(inputs, y, sample_weight)._replace(groups=_data.groups(groups)), None
         if validation_data is not None:
             validation = new._examples(new._inputs(validation_data[0]), validation_data[1], None)
         weights, start = new._class_weights(), new._start()

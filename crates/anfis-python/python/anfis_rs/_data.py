@@ -50,6 +50,7 @@ class Examples(NamedTuple):
     names: list[str]
     labels: list[str] | None
     weights: Doubles | None
+    groups: NDArray[np.uintp] | None = None
 
 
 def frame_of(X: Any) -> nw.DataFrame[Any] | None:
@@ -84,6 +85,14 @@ def weights(sample_weight: Any, rows: int) -> Doubles | None:
     if values.ndim > 1:
         raise ValueError(f"sample_weight must have one dimension, but has {values.ndim}")
     return values if values.ndim else np.full(rows, values)
+
+
+def groups(labels: Any) -> NDArray[np.uintp] | None:
+    """Each row's number among the different labels."""
+    if labels is None:
+        return None
+    numbers: dict[Any, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in np.ravel(labels)], dtype=np.uintp)
 
 
 def select(frame: nw.DataFrame[Any], names: Sequence[str]) -> nw.DataFrame[Any]:

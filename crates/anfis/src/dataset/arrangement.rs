@@ -1,13 +1,12 @@
-//! How rows may be split so that a score is honest: copies stay together, and later rows are predicted
-//! from earlier ones.
+//! How rows may be split so that a score is honest: groups and copies stay together, and later rows are
+//! predicted from earlier ones.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use anfis_core::split::{Split, Splitter};
 use anfis_core::{ColumnSummary, Result, Samples, random};
 
-use super::{Dataset, hash, picked};
+use super::{Dataset, batches, hash, numbered, picked};
 
 /// Rows with fewer different dates than this are not split by them.
 const FEWEST_MOMENTS: usize = 10;
@@ -32,14 +31,23 @@ pub(crate) struct Arrangement {
     /// Each bundle's class, unless they are in time order.
     classes: Option<Vec<usize>>,
     pub in_time_order: bool,
+    /// The inputs that the rows of a bundle share, if the bundles are batches that those gave away.
+    pub shared: Vec<usize>,
 }
 
 impl Arrangement {
     pub fn of(data: &Dataset) -> Self {
-        let by_time = data.moments.as_deref().and_then(|moments| ranks(&first_moments(data, moments)));
+        let moments = data.moments.as_deref().filter(|_| data.groups.is_none());
+        let by_time = moments.and_then(|moments| ranks(&first_moments(data, moments)));
         let in_time_order = by_time.is_some() || data.schema.horizon() > 0;
-        let bundle_of =
-            by_time.or_else(|| (!in_time_order).then(|| replicates(data).or_else(|| copies(data))).flatten());
+        let (bundle_of, shared) = match &data.groups {
+            _ if in_time_order => (by_time, Vec::new()),
+            Some(groups) => (Some(numbered(groups.iter().map(|&group| group as u64)).0), Vec::new()),
+            None => match batches::find(data) {
+                Some((batches, shared)) => (Some(batches), shared),
+                None => (replicates(data).or_else(|| copies(data)), Vec::new()),
+            },
+        };
         let bundle_of = bundle_of.unwrap_or_else(|| (0..data.rows()).collect());
         let bundles = bundle_of.iter().max().map_or(0, |last| last + 1);
         let of_bundles = |of_rows: Vec<usize>| {
@@ -48,7 +56,7 @@ impl Arrangement {
             classes
         };
         let classes = data.classes().filter(|_| !in_time_order).map(of_bundles);
-        Self { bundle_of, bundles, classes, in_time_order }
+        Self { bundle_of, bundles, classes, in_time_order, shared }
     }
 
     pub fn bundles(&self) -> usize {
@@ -73,8 +81,17 @@ impl Arrangement {
         if self.in_time_order {
             Ok(self.folds(2 * folds - 1, seed)?.split_off(folds - 1))
         } else {
-            self.folds(folds, seed)
+            self.folds(folds.min(self.bundles), seed)
         }
+    }
+
+    /// One row of each bundle, unless the bundles are moments or single rows.
+    pub fn representatives(&self) -> Option<Vec<usize>> {
+        (!self.in_time_order && self.bundles < self.bundle_of.len()).then(|| {
+            let mut rows = vec![0; self.bundles];
+            self.bundle_of.iter().enumerate().for_each(|(row, &bundle)| rows[bundle] = row);
+            rows
+        })
     }
 
     /// For these rows, which of them count as one draw.
@@ -149,19 +166,6 @@ fn copies(data: &Dataset) -> Option<Vec<usize>> {
     let equal_targets = data.rows() as f64 * chance_of_equal(targets, 0..targets.columns());
     (equals_by_chance(data, equal_targets) < 1.0)
         .then(|| numbered((0..data.rows()).map(|row| data.row_hash(row))).0)
-}
-
-/// Each hash's number among the different ones, and how often each number occurs.
-fn numbered(hashes: impl Iterator<Item = u64>) -> (Vec<usize>, Vec<f64>) {
-    let mut known = HashMap::with_capacity(hashes.size_hint().0);
-    let mut sizes = Vec::new();
-    let number = |hash: u64| {
-        let number = *known.entry(hash).or_insert(sizes.len());
-        sizes.resize(known.len(), 0.0);
-        sizes[number] += 1.0;
-        number
-    };
-    (hashes.map(number).collect(), sizes)
 }
 
 /// How many of so many `rows` would have a given row's inputs if the columns were independent. It is

@@ -77,6 +77,14 @@ impl Dataset<'static> {
             is_filled.contains(&true).then_some((span.start, is_filled))
         };
         let filled = schema.spans().filter_map(gaps).collect();
-        Ok(Self { schema, examples, origin: Some((rows, table.rows())), file: None, moments: None, filled })
+        Ok(Self {
+            schema,
+            examples,
+            origin: Some((rows, table.rows())),
+            file: None,
+            moments: None,
+            groups: None,
+            filled,
+        })
     }
 }

@@ -1,7 +1,10 @@
 //! Examples together with the names and encodings of their columns.
 
 mod arrangement;
+mod batches;
 mod from_table;
+
+use std::collections::HashMap;
 
 use anfis_core::split::Split;
 use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
@@ -23,6 +26,8 @@ pub struct Dataset<'a> {
     pub(crate) file: Option<String>,
     /// Each row's moment, if the rows have dates.
     pub(crate) moments: Option<Vec<f64>>,
+    /// Each row's group, if rows belong together.
+    pub(crate) groups: Option<Vec<usize>>,
     /// The inputs that have cells filled with their median, and for each row whether its cell is.
     filled: Vec<(usize, Vec<bool>)>,
 }
@@ -78,7 +83,15 @@ impl<'a> Dataset<'a> {
 
     fn of_numbers(examples: Examples<'a>, target: Target) -> Result<Self> {
         let schema = Schema::of_numbers(unnamed_inputs(examples.inputs().columns()), target)?;
-        Ok(Self { schema, examples, origin: None, file: None, moments: None, filled: Vec::new() })
+        Ok(Self {
+            schema,
+            examples,
+            origin: None,
+            file: None,
+            moments: None,
+            groups: None,
+            filled: Vec::new(),
+        })
     }
 
     /// Renames the input columns, and then the targets.
@@ -142,6 +155,23 @@ impl<'a> Dataset<'a> {
         Ok(Self { moments: Some(moments), ..self })
     }
 
+    /// Says which rows belong together, such as the visits of one patient. A fit is then scored on other groups
+    /// than it has learned from, whatever the dates. For a table, give one for each of its rows.
+    ///
+    /// # Errors
+    /// Unless there is one per row, and for a series.
+    pub fn grouped(self, groups: &[usize]) -> Result<Self> {
+        let rows = self.origin.as_ref().map_or(self.rows(), |origin| origin.1);
+        check::count("groups (one per row)", rows, groups.len())?;
+        ensure!(
+            self.schema.horizon() == 0,
+            Incompatible,
+            "a series is scored on later rows, and has no groups"
+        );
+        let groups = self.origin.as_ref().map_or_else(|| groups.to_vec(), |(rows, _)| picked(groups, rows));
+        Ok(Self { groups: Some(groups), ..self })
+    }
+
     /// Both sides of a split, with missing numbers filled from its training rows alone.
     pub(crate) fn split(&self, split: &Split) -> Result<[Dataset<'static>; 2]> {
         let mut sides = [self.select(&split.train)?, self.select(&split.test)?];
@@ -179,6 +209,7 @@ impl<'a> Dataset<'a> {
             origin: None,
             file: self.file.clone(),
             moments: self.moments.clone(),
+            groups: self.groups.clone(),
             filled: self.filled.clone(),
         }
     }
@@ -204,6 +235,7 @@ impl<'a> Dataset<'a> {
             origin: None,
             file: self.file.clone(),
             moments: self.moments.as_ref().map(|moments| picked(moments, rows)),
+            groups: self.groups.as_ref().map(|groups| picked(groups, rows)),
             filled: self.filled.iter().map(|(input, is_filled)| (*input, picked(is_filled, rows))).collect(),
         })
     }
@@ -305,4 +337,17 @@ fn hash<'a>(values: impl IntoIterator<Item = &'a f64>) -> u64 {
         let mixed = (hash ^ (value + 0.0).to_bits().rotate_left(32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9)
     })
+}
+
+/// Each hash's number among the different ones, and how often each number occurs.
+fn numbered(hashes: impl Iterator<Item = u64>) -> (Vec<usize>, Vec<f64>) {
+    let mut known = HashMap::with_capacity(hashes.size_hint().0);
+    let mut sizes = Vec::new();
+    let number = |hash: u64| {
+        let number = *known.entry(hash).or_insert(sizes.len());
+        sizes.resize(known.len(), 0.0);
+        sizes[number] += 1.0;
+        number
+    };
+    (hashes.map(number).collect(), sizes)
 }

@@ -6,6 +6,7 @@ use anfis_core::split::Split;
 use anfis_core::{Error, Observer, Result, check, parallel};
 use anfis_record::Scoring;
 use anfis_rules::RuleBase;
+use anfis_table::Note;
 
 use super::job::{Job, Judge, Outcome, Trial, dealt};
 use super::method::FitMethod;
@@ -89,9 +90,16 @@ impl Plan<'_> {
         record.memory = outcome.memory;
         record.checksum = Some(given.checksum());
         if scoring == Scoring::Later {
-            notes.extend(unseen.drifts(data.schema.target().columns()));
+            notes.extend(unseen.allow_for_drift(data.schema.target().columns()));
         }
-        unseen.record(scoring, &fitted, all, &mut record)?;
+        if self.is_scored && validation.is_none() && !rows.arrangement.shared.is_empty() {
+            let names = data.schema.input_names();
+            let columns = rows.arrangement.shared.iter().map(|&input| names[input].clone()).collect();
+            notes.push(Note::Groups { columns, groups: rows.arrangement.bundles() });
+        }
+        // The rows of a bundle err alike, which would pass for evidence of where errors are large.
+        let independent = rows.arrangement.representatives().map(|rows| all.select(&rows)).transpose()?;
+        unseen.record(scoring, &fitted, independent.as_ref().unwrap_or(all), &mut record)?;
         Ok(Model::new(data.schema.clone(), fitted, Some(linear), record)?.with_notes(notes))
     }
 
@@ -151,8 +159,13 @@ impl Plan<'_> {
         observer: &dyn Observer,
     ) -> Result<(Outcome, RuleBase, Scoring)> {
         let arrangement = &rows.arrangement;
-        let is_small = (FEWEST_TO_SCORE..LARGE).contains(&arrangement.bundles())
-            && self.validation_fraction != Some(0.0);
+        let fewest = if rows.given.groups.is_some() && rows.given.rows() >= FEWEST_TO_SCORE {
+            2
+        } else {
+            FEWEST_TO_SCORE
+        };
+        let is_small =
+            (fewest..LARGE).contains(&arrangement.bundles()) && self.validation_fraction != Some(0.0);
         let crosswise = is_small && self.is_automatic() && self.validation_fraction.is_none();
         let nested = is_small && !self.is_automatic();
         let splits = if crosswise {

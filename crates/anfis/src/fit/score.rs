@@ -27,6 +27,10 @@ pub(super) struct Unseen {
     units: Vec<usize>,
     predicted: Vec<f64>,
     linear: Vec<f64>,
+    /// For each row in time order, the middle of the stretch that its model learned from.
+    learned_around: Vec<f64>,
+    /// For each target that drifts, by how much in one unit of time.
+    drifts: Vec<f64>,
 }
 
 impl Unseen {
@@ -39,6 +43,8 @@ impl Unseen {
     ) -> Result<()> {
         self.predicted.extend(model.predict(rows.inputs())?.values());
         self.linear.extend(linear.predict(rows.inputs())?.values());
+        let first = units.iter().min().map_or(0.0, |&unit| unit as f64);
+        self.learned_around.extend(units.iter().map(|_| first / 2.0));
         self.units.extend(units);
         self.parts.push(rows.view().into_owned());
         Ok(())
@@ -51,26 +57,40 @@ impl Unseen {
             whole.units.extend(later.units);
             whole.predicted.extend(later.predicted);
             whole.linear.extend(later.linear);
+            whole.learned_around.extend(later.learned_around);
         }
         whole
     }
 
-    /// A note for each target whose errors are mostly of one sign.
-    pub fn drifts(&self, names: &[String]) -> Vec<Note> {
+    /// Finds the targets whose errors on later rows are mostly of one sign, and returns a note for each.
+    ///
+    /// Such an error grows with a row's distance from the middle of the training rows. New rows lie farther from
+    /// the final model's middle than these did from their trials', so the intervals allow for that.
+    pub fn allow_for_drift(&mut self, names: &[String]) -> Vec<Note> {
         let actual =
             || self.parts.iter().filter(|part| !part.has_classes()).flat_map(|part| part.targets().values());
-        let drift = |(output, name): (usize, &String)| {
+        let distances: Vec<f64> = self
+            .units
+            .iter()
+            .zip(&self.learned_around)
+            .map(|(&unit, middle)| unit as f64 + 0.5 - middle)
+            .collect();
+        let mut notes = Vec::new();
+        for (output, name) in names.iter().enumerate() {
             let errors: Vec<f64> =
                 actual().zip(&self.predicted).skip(output).step_by(names.len()).map(|(a, b)| a - b).collect();
             let shift = mean(&errors);
             let is_drift = errors.len() >= FEWEST_FOR_DRIFT
                 && shift.powi(2) > DRIFT_SHARE * mean(&errors.iter().map(|it| it * it).collect::<Vec<_>>());
-            is_drift.then(|| Note::Drift {
-                column: name.clone(),
-                shift: rounded(shift, 3).parse().unwrap_or(shift),
-            })
-        };
-        names.iter().enumerate().filter_map(drift).collect()
+            self.drifts.push(if is_drift { shift / mean(&distances) } else { 0.0 });
+            if is_drift {
+                notes.push(Note::Drift {
+                    column: name.clone(),
+                    shift: rounded(shift, 3).parse().unwrap_or(shift),
+                });
+            }
+        }
+        notes
     }
 
     /// Writes the scores, and for numbers what intervals need. `fitted` has learned from `all` rows.
@@ -100,8 +120,9 @@ impl Unseen {
         for (output, spread) in record.spreads.iter().enumerate() {
             let size = |&row: &usize| {
                 let value = predicted[row][output];
-                ((value - rows.targets()[row][output]).abs() / spread.at(&rows.inputs()[row], value))
-                    .min(1e200)
+                let further = self.drifts.get(output).map_or(0.0, |drift| drift * self.learned_around[row]);
+                let error = rows.targets()[row][output] + further - value;
+                (error.abs() / spread.at(&rows.inputs()[row], value)).min(1e200)
             };
             let mut sizes: Vec<f64> = sample.iter().map(size).collect();
             sizes.sort_unstable_by(f64::total_cmp);

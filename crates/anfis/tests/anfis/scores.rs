@@ -155,3 +155,58 @@ fn large_claims_past_a_long_tail_count_toward_the_mean() {
     let total: f64 = predict(&Regressor::new().fit(&inputs, &y).unwrap(), &inputs).iter().sum();
     assert!((total / y.iter().sum::<f64>() - 1.0).abs() < 0.1, "{total}");
 }
+
+fn share_inside(model: &Model, inputs: &Matrix, y: &[f64]) -> f64 {
+    let predicted = model.predict(inputs).unwrap();
+    let margins = model.margins(inputs, &predicted, 0.9).unwrap();
+    let inside = |row: &usize| (y[*row] - predicted[*row][0]).abs() <= margins[*row][0];
+    (0..y.len()).filter(inside).count() as f64 / y.len() as f64
+}
+
+/// Three inputs and an offset for each batch, and a fourth input for each row. `blur` hides the repeats.
+fn batches(count: usize, size: usize, blur: f64, seed: u64) -> (Matrix, Vec<f64>) {
+    let (mixes, offsets, own) =
+        (uniform(count, 3, seed), normal(count, 1, seed + 1), normal(count * size, 5, seed + 2));
+    let row = |row: usize| {
+        let cell = |input: usize| mixes[row / size][input] + blur * own[row][input];
+        [cell(0), cell(1), cell(2), own[row][3]]
+    };
+    let y =
+        (0..count * size).map(|row| 5.0 * mixes[row / size][0] + offsets[row / size][0] + 0.1 * own[row][4]);
+    (Matrix::from_rows(&(0..count * size).map(row).collect::<Vec<_>>()).unwrap(), y.collect())
+}
+
+#[test]
+fn batches_are_scored_on_new_batches() {
+    let (fresh, fresh_y) = batches(1000, 1, 0.0, 50);
+    let (repeating, y) = batches(50, 12, 0.0, 1);
+    let found = Regressor::new().fit(&repeating, &y).unwrap();
+    assert!(matches!(found.notes(), [Note::Groups { groups: 50, columns }] if columns.len() == 3));
+    let (blurred, y) = batches(50, 12, 1e-3, 1);
+    let groups: Vec<usize> = (0..600).map(|row| row / 12).collect();
+    let told =
+        Regressor::new().fit_dataset(&Dataset::regression(&blurred, &y).unwrap().grouped(&groups).unwrap());
+    for model in [found, told.unwrap()] {
+        assert!(held_out(&model).scores[0] > 0.7 * rmse(&predict(&model, &fresh), &fresh_y));
+        assert!(share_inside(&model, &fresh, &fresh_y) > 0.8);
+    }
+}
+
+#[test]
+fn one_quantity_in_two_units_makes_no_batches() {
+    let rows: Vec<[f64; 2]> =
+        (0..400).map(|row| [f64::from(row % 40), 1.8 * f64::from(row % 40) + 32.0]).collect();
+    let model = Regressor::new().fit(&rows, &normal(400, 1, 0)).unwrap();
+    assert_eq!(model.notes(), []);
+}
+
+#[test]
+fn intervals_allow_for_a_drift_that_goes_on() {
+    let (inputs, steady) = waves(1500, 3);
+    let y: Vec<f64> = steady.iter().zip(0..).map(|(value, day)| value + 0.0005 * f64::from(day)).collect();
+    let rows: Vec<&[f64]> = inputs.iter().collect();
+    let [past, future] = [&rows[..1200], &rows[1200..]].map(|rows| Matrix::from_rows(rows).unwrap());
+    let days: Vec<f64> = (0..1200).map(f64::from).collect();
+    let data = Dataset::regression(&past, &y[..1200]).unwrap().dated(&days).unwrap();
+    assert!(share_inside(&Regressor::new().fit_dataset(&data).unwrap(), &future, &y[1200..]) > 0.85);
+}
