@@ -25,6 +25,7 @@ from timing import (
 MODULES = {"anfis": "anfis_rs", "fuzzy-c-means": "fcmeans", "scikit-fuzzy": "skfuzzy", "pyFUME": "pyfume"}
 MODULES |= {"highfis": "highfis.clustering", "k-means": "sklearn.cluster", "tiled NumPy": "numpy"}
 MODULES |= {"neuro-fuzzy-toolbox": "neuro_fuzzy_toolbox", "random forest": "sklearn.ensemble"}
+MODULES |= {"plain": "anfis_rs", "precise": "anfis_rs", "FIGS": "imodels", "LightGBM": "lightgbm"}
 KERNEL_WIDTH = 1.0
 
 
@@ -233,18 +234,24 @@ def ferrifuzz_system(library: Any, names: list[str], sets: Array, lines: Array) 
     return system
 
 
-def default_fit(name: str, library: Any, rows: int = 0, table: str = "", predict: bool = False) -> Result:
+def default_fit(
+    name: str, library: Any, rows: int = 0, columns: int = 8, table: str = "", predict: bool = False
+) -> Result:
     """The whole default fit, of generated rows or of a table with its target last."""
-    X, y = waves(rows, 8)
+    X, y = waves(rows, columns)
     kind = "Classifier" if "classification" in table else "Regressor"
     if table:
         pandas = import_module("pandas")
-        *columns, target = (frame := pandas.read_csv(table)).columns
-        X, y = frame[columns], frame[target].to_numpy()
-        X = X if name == "anfis" else pandas.get_dummies(X).to_numpy(float)
-    model = getattr(library, f"Anfis{kind}" if name == "anfis" else f"RandomForest{kind}")(
-        n_jobs=-1, random_state=0
-    )
+        *inputs, target = (frame := pandas.read_csv(table)).columns
+        X, y = frame[inputs], frame[target].to_numpy()
+        X = X if MODULES[name] == "anfis_rs" else pandas.get_dummies(X).to_numpy(float)
+    makers: dict[str, tuple[str, dict[str, Any]]] = {
+        "random forest": ("RandomForest", {"n_jobs": -1}),
+        "FIGS": ("FIGS", {"max_rules": 16}),
+        "LightGBM": ("LGBM", {"verbose": -1}),
+    }
+    prefix, settings = makers.get(name, ("Anfis", {"style": "auto" if name == "anfis" else name}))
+    model = getattr(library, prefix + kind)(random_state=0, **settings)
     start_counting_memory()
     seconds, _ = least(lambda: model.fit(X, y), 0.6 if table else 4)
     return {

@@ -213,9 +213,23 @@ def forest(arena: Arena, options: argparse.Namespace) -> None:
         arena.limit("on the worst table", max(ratios), 4, "×")
 
 
+def plain(arena: Arena, options: argparse.Namespace) -> None:
+    ours, peer = (arena.run("default_fit", it, rows=1_000_000, columns=20) for it in ("plain", "LightGBM"))
+    arena.row("plain rules, 1,000,000 × 20", {**ours, "name": "anfis"}, peer, 1)
+    ours, peer = (arena.run("default_fit", it, rows=300_007, predict=True) for it in ("plain", "precise"))
+    arena.row("their inference, 300,007 × 8", ours, {**peer, "name": "precise rules"}, 1)
+    ratios = []
+    for table in sorted(options.data.glob("bench/*/*.csv")) if options.data else []:
+        ours, peer = (arena.run("default_fit", name, table=str(table)) for name in ("plain", "FIGS"))
+        ratios.append(ours["seconds"] / peer["seconds"])
+    if ratios:
+        job = f"plain rules over FIGS at 16 rules, geometric mean of {len(ratios)} tables"
+        arena.limit(job, np.exp(np.log(ratios).mean()), 1, "×")
+
+
 def main() -> int:
     tables = {
-        "Against peers": [c_means, subtractive, training, inference],
+        "Against peers": [c_means, subtractive, training, inference, plain],
         "Interfaces and growth": [interfaces, scaling, forest],
     }
     parser = argparse.ArgumentParser(prog="cargo xtask bench", description=__doc__)

@@ -77,7 +77,7 @@ fn lint(shell: &Shell) -> Result<()> {
     tidy::run(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --all-features -- -D warnings").run()?;
-    for features in ["", "onnx", "typing", "read", "report"] {
+    for features in ["", "onnx", "typing", "read", "report", "xlsx"] {
         cmd!(shell, "cargo clippy -p anfis --no-default-features --features={features} -- -D warnings")
             .run()?;
     }

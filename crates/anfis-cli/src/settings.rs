@@ -48,7 +48,9 @@ fn flag(setting: &SettingInfo) -> Arg {
         .help_heading(if setting.is_fine { "Fine tuning" } else { "Method" })
         .hide_short_help(setting.is_fine);
     match setting.value {
-        Some(value) => flag.value_name(value).allow_negative_numbers(true),
+        Some(value) => {
+            flag.value_name(value).allow_negative_numbers(true).allow_hyphen_values(setting.name == "bounds")
+        }
         None => flag.action(ArgAction::SetTrue),
     }
 }

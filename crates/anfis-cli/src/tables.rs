@@ -151,7 +151,7 @@ impl ColumnArgs {
 /// The arguments of every command that applies a model to a table.
 #[derive(clap::Args)]
 pub struct Applied {
-    /// A model file, or a .fis file
+    /// A model file, rule text, or a .fis file
     pub model: PathBuf,
     /// A table: CSV, text, a workbook, MAT or ARFF; - for standard input
     data: PathBuf,

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use anfis::{Error, Note, Observer, Progress};
+use anfis::{Cells, Error, Note, Observer, Progress};
 use anyhow::Result;
 use clap::Command;
 use comfy_table::{CellAlignment, Table, presets};
@@ -98,6 +98,18 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     };
     to_stderr(format!("error: {message}"));
     ExitCode::FAILURE
+}
+
+/// An object for each row.
+pub fn records(table: &anfis::Table) -> Vec<Value> {
+    let cell = |name: &String, row: usize| match table.column(name) {
+        Ok(Cells::Numbers(values)) => Value::from(values[row]),
+        Ok(Cells::Text(labels)) => Value::from(labels.get(row)),
+        Err(_) => Value::Null,
+    };
+    (0..table.rows())
+        .map(|row| table.names().iter().map(|name| (name.clone(), cell(name, row))).collect())
+        .collect()
 }
 
 /// Aligned columns under a header. Those that hold numbers are set to the right.

@@ -6,6 +6,9 @@ use anfis::{Cells, Dataset, Matrix, Note, Samples, Schema, Selection, Table, Tar
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::exception;
 
 /// A C-contiguous array of doubles, borrowed and not yet checked.
 #[derive(Clone, Copy)]
@@ -27,6 +30,18 @@ impl<'a> Grid<'a> {
 pub fn to_array(py: Python, matrix: Matrix) -> PyResult<Bound<PyArray2<f64>>> {
     let shape = [matrix.rows(), matrix.columns()];
     PyArray1::from_vec(py, matrix.into_values()).reshape(shape)
+}
+
+/// Each column as an array of numbers, or a list of text.
+pub fn to_columns<'py>(py: Python<'py>, table: &Table) -> PyResult<Bound<'py, PyDict>> {
+    let columns = PyDict::new(py);
+    for name in table.names() {
+        match table.column(name).map_err(exception)? {
+            Cells::Numbers(values) => columns.set_item(name, PyArray1::from_slice(py, values))?,
+            Cells::Text(labels) => columns.set_item(name, labels.iter().collect::<Vec<_>>())?,
+        }
+    }
+    Ok(columns)
 }
 
 #[derive(FromPyObject)]

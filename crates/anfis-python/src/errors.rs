@@ -9,6 +9,8 @@ fn parameter(name: &str) -> Option<String> {
     let name = match name {
         "prefix" => "name",
         "float" => "single_precision",
+        "increasing" | "decreasing" => "monotonic_cst",
+        "group" => "groups",
         _ => Options::setting(name)?.python_name,
     };
     Some(format!("`{name}`"))

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use anfis::rules::Words;
 use anfis::table::Encoding;
 use anfis::typing::Typing;
-use anfis::{Epoch, ExportSettings};
+use anfis::{Direction, Epoch, ExportSettings};
 use numpy::PyArray2;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyDict, PyList};
 
-use crate::data::{Examples, Inputs, Rows, to_array};
+use crate::data::{Examples, Inputs, Rows, to_array, to_columns};
 use crate::errors::{exception, unused, warnings};
 use crate::settings::{self, Parameters};
 use crate::threads;
@@ -21,6 +22,7 @@ const CURVE_POINTS: usize = 200;
 
 /// A rule's number from 0, share, value and amount.
 type Part = (usize, f64, f64, f64);
+type Named = (Vec<(String, f64)>, Vec<(String, bool)>);
 type Scores = Vec<f64>;
 /// Points along an input, and each set's name and degrees there.
 type Curves = (Vec<f64>, Vec<(String, Vec<f64>)>);
@@ -39,14 +41,15 @@ impl Model {
         Ok((self.0.to_json().map_err(exception)?,))
     }
 
-    /// The model, and the text of any warnings.
+    /// The model, and the text of any warnings. `named` holds the classes' weights, and whether the
+    /// prediction rises or falls with some inputs.
     #[staticmethod]
     fn fit(
         py: Python,
         examples: Examples,
         validation: Option<Examples>,
         parameters: Parameters,
-        class_weights: Vec<(String, f64)>,
+        named: Named,
         start: Option<&Self>,
         n_jobs: Option<isize>,
     ) -> PyResult<(Self, Vec<String>)> {
@@ -57,7 +60,12 @@ impl Model {
             let data = examples.dataset(None, &mut notes)?;
             let validation = validation.map(|it| it.dataset(Some(data.schema()), &mut notes)).transpose()?;
             let start = start.map(|it| it.0.rules_to_train()).transpose()?;
-            let options = settings::options(parameters).with_class_weights(class_weights);
+            let (class_weights, rising) = named;
+            let direction =
+                |(name, rises)| (name, if rises { Direction::Increasing } else { Direction::Decreasing });
+            let options = settings::options(parameters)
+                .with_class_weights(class_weights)
+                .with_directions(rising.into_iter().map(direction).collect());
             let model = options.fit(&data, validation.as_ref(), start, observer)?;
             notes.extend_from_slice(model.notes());
             Ok((Self(model), [warnings(&notes), unused(&options)].concat()))
@@ -121,7 +129,8 @@ impl Model {
         self.0.export(path, &ExportSettings { prefix, float }).map_err(exception)
     }
 
-    /// The outputs, followed by their margins if there is a `level`, and the text of any warnings.
+    /// The outputs, or with a `level` the lower and then the upper ends of their intervals, and the text of
+    /// any warnings.
     fn predict<'py>(
         &self,
         py: Python<'py>,
@@ -136,7 +145,9 @@ impl Model {
             notes.extend(self.0.cautions(&inputs)?);
             let outputs = self.0.predict(&inputs)?;
             match level {
-                Some(level) => outputs.beside(&self.0.margins(&inputs, &outputs, level)?),
+                Some(level) => {
+                    self.0.intervals(&inputs, &outputs, level).and_then(|[lower, upper]| lower.beside(&upper))
+                }
                 None => Ok(outputs),
             }
         })?;
@@ -191,17 +202,53 @@ impl Model {
         Ok((to_array(py, forecast)?, warnings(&notes)))
     }
 
-    /// For each output of one row, its value and its parts.
-    fn explain(&self, row: Inputs) -> PyResult<Vec<(f64, Vec<Part>)>> {
+    /// One output of one row, by default the one that decides: its index, value, parts and receipt.
+    fn explain(&self, row: Inputs, output: Option<usize>) -> PyResult<(usize, f64, Vec<Part>, String)> {
         let rows = row.rows()?;
-        let explanations = rows
-            .encoded(self.0.schema(), &mut Vec::new())
-            .and_then(|row| self.0.explain(row.values()))
-            .map_err(exception)?;
-        let parts = |all: &[anfis::Contribution]| {
-            all.iter().map(|it| (it.rule, it.share, it.value, it.amount)).collect()
+        let explain = || {
+            let row = rows.encoded(self.0.schema(), &mut Vec::new())?;
+            let output = output.unwrap_or(self.0.deciding_outputs(row.values())?[0]);
+            let receipt = self.0.receipt(row.values(), &[output])?;
+            let explanation = self.0.explain(row.values())?.swap_remove(output);
+            let parts = explanation.contributions.iter().map(|it| (it.rule, it.share, it.value, it.amount));
+            Ok((output, explanation.value, parts.collect(), receipt))
         };
-        Ok(explanations.iter().map(|it| (it.value, parts(&it.contributions))).collect())
+        explain().map_err(exception)
+    }
+
+    fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn start(&self) -> Option<String> {
+        self.0.rule_text(self.0.rules()?.start()?)
+    }
+
+    fn style(&self) -> &str {
+        self.0.style().name()
+    }
+
+    /// The fields of `OtherStyle` in Python.
+    fn other_style(&self) -> Option<(usize, Scores, Scores)> {
+        self.0.record().other_style.clone().map(|it| (it.rules, it.scores, it.errors))
+    }
+
+    fn rule_table<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        to_columns(py, &self.0.rule_table().map_err(exception)?)
+    }
+
+    fn word_table<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        to_columns(py, &self.0.word_table().map_err(exception)?)
+    }
+
+    fn degrees<'py>(&self, py: Python<'py>, inputs: Inputs) -> PyResult<Bound<'py, PyDict>> {
+        let rows = inputs.rows()?.encoded(self.0.schema(), &mut Vec::new());
+        to_columns(py, &rows.and_then(|rows| self.0.degrees(&rows)).map_err(exception)?)
+    }
+
+    fn strengths<'py>(&self, py: Python<'py>, inputs: Inputs) -> PyResult<Bound<'py, PyDict>> {
+        let rows = inputs.rows()?.encoded(self.0.schema(), &mut Vec::new());
+        to_columns(py, &rows.and_then(|rows| self.0.strengths(&rows)).map_err(exception)?)
     }
 
     /// Each rule's sentence, further formulas, and share of the training rows.
@@ -217,8 +264,8 @@ impl Model {
             let points: Vec<f64> = (0..=CURVE_POINTS)
                 .map(|step| low + (high - low) * step as f64 / CURVE_POINTS as f64)
                 .collect();
-            let sets = input
-                .sets
+            let sets = Words::of(input).map_or_else(|| input.sets.clone(), |words| words.sets());
+            let sets = sets
                 .iter()
                 .map(|set| (set.name.clone(), points.iter().map(|&x| set.shape.degree(x)).collect()))
                 .collect();

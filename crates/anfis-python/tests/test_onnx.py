@@ -68,6 +68,12 @@ def test_every_shape(shape, waves, tmp_path):
     assert_agrees(model, waves[0], tmp_path / "model.onnx")
 
 
+@pytest.mark.parametrize("bounds", [None, (0, None), (0.2, 0.9)])
+def test_plain_rules_and_bounds(bounds, waves, tmp_path):
+    model = anfis_rs.AnfisRegressor(style="plain", bounds=bounds).fit(*waves)
+    assert_agrees(model, waves[0], tmp_path / "model.onnx")
+
+
 @pytest.mark.parametrize("rules", [None, 1])
 def test_the_default_regressor_names_its_columns(rules, waves, tmp_path):
     X, y = waves
@@ -81,7 +87,12 @@ def test_the_default_regressor_names_its_columns(rules, waves, tmp_path):
 
 @pytest.mark.parametrize(
     "classifier",
-    [anfis_rs.AnfisClassifier(), anfis_rs.ChiuClassifier(), anfis_rs.ChiuClassifier(two_sided=True)],
+    [
+        anfis_rs.AnfisClassifier(style="plain"),
+        anfis_rs.AnfisClassifier(style="precise"),
+        anfis_rs.ChiuClassifier(),
+        anfis_rs.ChiuClassifier(two_sided=True),
+    ],
 )
 def test_classifiers(classifier, waves, tmp_path):
     X, y = waves

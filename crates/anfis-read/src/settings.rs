@@ -49,8 +49,8 @@ pub struct Columns {
     pub exclude: Vec<String>,
     /// Columns whose numbers are codes for categories.
     pub categorical: Vec<String>,
-    /// A column, and no input, that says which rows belong together. A fit is scored on other groups than it has
-    /// learned from.
+    /// A column, and no input, that says which rows belong together. A fit is scored on other groups than it
+    /// has learned from.
     pub group: Option<String>,
     /// Default: classes if the target holds text or a few whole numbers.
     pub task: Option<Task>,

@@ -98,7 +98,8 @@ impl WholeFile {
         Ok(self.batch.unified(places[0], cells, &mut Vec::new()))
     }
 
-    /// The groups of the first column that the notes from `first` on leave out as identifiers, and that repeats.
+    /// The groups of the first column that the notes from `first` on leave out as identifiers, and that
+    /// repeats.
     fn repeated_identifiers(&self, first: usize, notes: &mut Vec<Note>) -> Result<Option<Vec<usize>>> {
         let left_out = notes[first..].iter().find_map(|note| match note {
             Note::LeftOut(columns) => Some(columns.clone()),

@@ -4,5 +4,5 @@ pub mod metrics;
 mod record;
 mod spread;
 
-pub use record::{HeldOut, Record, RuleSummary, RuleWords, Scoring, score_text};
+pub use record::{HeldOut, OtherStyle, Record, RuleSummary, RuleWords, Scoring, score_text};
 pub use spread::{Factor, Spread};

@@ -76,6 +76,31 @@ impl HeldOut {
     }
 }
 
+/// The style that the automatic fit did not give, and how it did on the same held-out rows.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OtherStyle {
+    /// Its number of rules.
+    pub rules: usize,
+    /// Each target's RMSE, or the one accuracy.
+    pub scores: Vec<f64>,
+    /// Their standard errors.
+    pub errors: Vec<f64>,
+}
+
+impl OtherStyle {
+    /// So many rules with these scores and standard errors.
+    pub fn new(rules: usize, scores: Vec<f64>, errors: Vec<f64>) -> Self {
+        Self { rules, scores, errors }
+    }
+
+    /// The scores as text, such as `4.12 ± 0.3`.
+    pub fn text(&self, are_accuracies: bool) -> String {
+        let text = |(&score, &error): (&f64, &f64)| score_text(score, Some(error), are_accuracies);
+        self.scores.iter().zip(&self.errors).map(text).collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// An RMSE or an accuracy with its standard error.
 pub fn score_text(score: f64, error: Option<f64>, is_accuracy: bool) -> String {
     let text = |value: f64, digits| if is_accuracy { percent(value) } else { rounded(value, digits) };
@@ -103,9 +128,9 @@ impl RuleSummary {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RuleWords {
-    /// The main sentence.
+    /// The sentence.
     pub text: String,
-    /// The formulas that it leaves out: class scores, or a cluster's functions.
+    /// What it leaves out: a cluster's functions, or the classes of the rows that a rule covers.
     pub details: Vec<String>,
     /// The rule's share of the training rows, if that is known.
     pub coverage: Option<f64>,
@@ -123,6 +148,12 @@ pub struct Record {
     pub history: Option<History>,
     /// The scores on held-out rows.
     pub held_out: Option<HeldOut>,
+    /// The style that was fitted too, and not given.
+    pub other_style: Option<OtherStyle>,
+    /// The columns with which the prediction can only rise.
+    pub increasing: Vec<String>,
+    /// Those with which it can only fall.
+    pub decreasing: Vec<String>,
     /// For each source column, its share in how predictions vary.
     pub importance: Vec<f64>,
     /// One for each rule or cluster.

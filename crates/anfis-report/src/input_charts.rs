@@ -1,7 +1,7 @@
 //! Charts of what a model does with its inputs.
 
 use anfis_core::{Matrix, Result, Samples};
-use anfis_rules::Input;
+use anfis_rules::{FuzzySet, Input, Words, rounded};
 use anfis_table::Encoding;
 use kuva::prelude::{ColorMap, Heatmap, Histogram, LinePlot, Plot, ScatterPlot};
 
@@ -48,27 +48,29 @@ fn sets_of(input: &Input, values: &[f64]) -> Figure {
         Histogram::from_bins(chart::steps((low, high), BINS + 1), heights).with_color(chart::GRAY).into(),
     ];
 
-    let mut sets: Vec<_> = input.sets.iter().take(MOST_SETS).collect();
+    let vocabulary = Words::of(input);
+    let mut sets = vocabulary.as_ref().map_or_else(|| input.sets.clone(), Words::sets);
+    sets.truncate(MOST_SETS);
     sets.sort_by(|a, b| a.shape.center().total_cmp(&b.shape.center()));
-    // Sets that are called the same share a color.
-    let mut words: Vec<&str> = Vec::new();
-    for set in &sets {
-        let word = set.name.as_str();
-        let known = words.iter().position(|known| *known == word);
-        let points = chart::steps((low, high), 160).into_iter().map(|x| (x, set.shape.degree(x)));
-        let line = LinePlot::new()
-            .with_data(points)
-            .with_color(chart::color(known.unwrap_or(words.len())))
-            .with_stroke_width(1.5);
-        plots.push(
-            if known.is_none() && words.len() < MOST_IN_LEGEND {
-                line.with_legend(chart::label(word))
-            } else {
-                line
-            }
-            .into(),
+    let is_labeled = sets.len() <= MOST_IN_LEGEND;
+    for (at, FuzzySet { name, shape }) in sets.iter().enumerate() {
+        let mut places = chart::steps((low, high), 160);
+        places.extend(
+            vocabulary.iter().flat_map(|words| &words.peaks).filter(|peak| (low..high).contains(peak)),
         );
-        words.extend(known.is_none().then_some(word));
+        places.sort_by(f64::total_cmp);
+        let line = LinePlot::new()
+            .with_data(places.into_iter().map(|x| (x, shape.degree(x))))
+            .with_color(chart::color(if name.is_empty() { 0 } else { at }))
+            .with_stroke_width(1.5);
+        let label = if vocabulary.is_some() {
+            format!("{name} {}", rounded(shape.center(), 15))
+        } else {
+            name.clone()
+        };
+        plots.push(
+            if is_labeled && !name.is_empty() { line.with_legend(chart::label(&label)) } else { line }.into(),
+        );
     }
     let x = Axis { name: &input.name, range: Some((low, high)) };
     let y = Axis { name: "membership", range: Some((0.0, 1.04)) };

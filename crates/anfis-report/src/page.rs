@@ -2,7 +2,7 @@
 
 use anfis_core::{Result, error};
 use anfis_record::RuleWords;
-use anfis_rules::percent;
+use anfis_rules::{RuleBase, percent};
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
@@ -43,7 +43,13 @@ fn contents(model: &dyn Subject, measured: &Measured) -> Result<Value> {
             |side: usize| texts.iter().map(|pair| pair[side].as_str()).collect::<Vec<_>>().join(", ");
         json!({ "rows": it.rows, "kind": it.scoring.adjective(), "model": listed(0), "linear": listed(1) })
     });
-    let rules: Vec<Value> = (0..MOST_RULES).map_while(|index| model.rule_words(index)).map(rule).collect();
+    let words = model.rules_in_words();
+    let count = words.len();
+    let rules: Vec<Value> = words.into_iter().take(MOST_RULES).map(rule).collect();
+    let other_style = record
+        .other_style
+        .as_ref()
+        .map(|it| json!({ "rules": it.rules, "scores": it.text(target.classes().is_some()) }));
     let behavior = [fit_charts::importance(model), input_charts::response(model, rows)?];
     let fit = fit_charts::agreement(target, measured)
         .into_iter()
@@ -55,7 +61,14 @@ fn contents(model: &dyn Subject, measured: &Measured) -> Result<Value> {
         "inputs": model.schema().sources().len(),
         "method": record.method,
         "part": if model.rules().is_some() { "rule" } else { "cluster" },
-        "count": model.rule_count(),
+        "count": count,
+    "description": model.description(),
+    "is_plain": model.rules().is_some_and(RuleBase::is_plain),
+    "start": model.start(),
+    "classes": target.classes().map(<[String]>::len),
+    "other_style": other_style,
+    "lowest": Some(model.schema().bounds().low()).filter(|end| end.is_finite()),
+    "highest": Some(model.schema().bounds().high()).filter(|end| end.is_finite()),
         "measure": if target.classes().is_some() { "accuracy" } else { "RMSE" },
         "baseline": measured.baseline_name,
         "held_out": held_out,

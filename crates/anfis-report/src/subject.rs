@@ -16,10 +16,12 @@ pub trait Subject {
     fn importance(&self) -> Vec<(String, f64)>;
     /// Its rule base, if it has one.
     fn rules(&self) -> Option<&RuleBase>;
-    /// The number of its rules or clusters.
-    fn rule_count(&self) -> usize;
-    /// One of those in words.
-    fn rule_words(&self, index: usize) -> Option<RuleWords>;
+    /// What it is, in a few words.
+    fn description(&self) -> String;
+    /// Its rules or clusters in words.
+    fn rules_in_words(&self) -> Vec<RuleWords>;
+    /// The sentence of the start, if its rules add points to one.
+    fn start(&self) -> Option<String>;
     /// The outputs for rows of inputs.
     ///
     /// # Errors

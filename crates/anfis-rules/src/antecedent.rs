@@ -42,6 +42,14 @@ impl Input {
     pub fn new(name: impl Into<String>, range: (f64, f64)) -> Self {
         Self { name: name.into(), range, sets: Vec::new(), category: None }
     }
+
+    /// The index of a set, which is added unless the input has it.
+    pub fn place_of(&mut self, set: FuzzySet) -> usize {
+        self.sets.iter().position(|known| *known == set).unwrap_or_else(|| {
+            self.sets.push(set);
+            self.sets.len() - 1
+        })
+    }
 }
 
 /// "The input is (not) in this set."

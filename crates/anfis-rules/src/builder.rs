@@ -81,7 +81,7 @@ impl RuleBase {
     ///     .rule(When::is("speed", "slow"), [Constant(0.1)])
     ///     .rule(When::is("speed", "fast"), [Constant(0.9)])
     ///     .build()?;
-    /// assert_eq!(rules.rule_text(1).unwrap(), "if speed is fast (about 120) then brake = 0.9");
+    /// assert_eq!(rules.rule_text(1).unwrap(), "if speed is fast then brake = 0.9");
     /// # Ok::<(), anfis_core::Error>(())
     /// ```
     pub fn builder() -> RuleBaseBuilder {

@@ -20,6 +20,16 @@ impl Consequent {
         }
     }
 
+    /// This less another.
+    pub fn less(&self, other: &Self) -> Self {
+        let ((slopes, constant), (others, other)) = (self.slopes_and_constant(), other.slopes_and_constant());
+        let slope = |input: usize| slopes.get(input).unwrap_or(&0.0) - others.get(input).unwrap_or(&0.0);
+        match slopes.len().max(others.len()) {
+            0 => Self::Constant(constant - other),
+            inputs => Self::Linear((0..inputs).map(slope).chain([constant - other]).collect()),
+        }
+    }
+
     /// The value for a row of inputs.
     pub fn value(&self, row: &[f64]) -> f64 {
         let (slopes, constant) = self.slopes_and_constant();

@@ -3,7 +3,9 @@
 use anfis_core::simd::TILE;
 use anfis_core::{Result, Scaling, check, ensure, error};
 
-use crate::{Antecedent, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Term};
+use crate::{
+    Antecedent, Combine, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Term, Words,
+};
 
 /// The most rules that a rule base may have.
 pub const MAX_RULES: usize = 100_000;
@@ -135,8 +137,23 @@ impl RuleBase {
             .any(|term| matches!(term.consequent, Consequent::Linear(_)))
     }
 
+    /// If rules add points to a start: the last rule, which has no conditions and holds that start.
+    pub fn start(&self) -> Option<usize> {
+        let adds_points = self.logic.combine == Combine::WeightedSum && !self.is_first_order();
+        let last =
+            self.rules.last().filter(|last| adds_points && last.conditions.is_empty() && last.weight == 1.0);
+        last.map(|_| self.rules.len() - 1)
+    }
+
+    /// Whether rules add points to a start, and speak of numbers only in [`Words`].
+    pub fn is_plain(&self) -> bool {
+        let is_in_words =
+            |input: &Input| input.sets.is_empty() || input.category.is_some() || Words::of(input).is_some();
+        self.start().is_some() && self.inputs.iter().all(is_in_words)
+    }
+
     /// The same system for scaled inputs and outputs. An output offset keeps its meaning only under
-    /// [`Combine::WeightedAverage`](crate::Combine::WeightedAverage).
+    /// [`Combine::WeightedAverage`].
     ///
     /// # Errors
     /// If a scaling has another width, or a parameter overflows in the new units.

@@ -141,21 +141,22 @@ fn rules_read_as_sentences() {
         )
         .rule(When::always(), [Consequent::Constant(20.0)]);
     let (mut inputs, outputs, rules, logic) = rules.build().unwrap().into_parts();
-    inputs[1].category = Some(Category { column: "sex".into(), level: "F".into(), other: None });
+    inputs[1].category = Some(Category { column: "sex".into(), level: "F".into(), other: Some("M".into()) });
     assert_eq!(
         RuleBase::new(inputs, outputs, rules, logic).unwrap().to_string(),
-        "1. if weight is not high (about 4100) or sex is F then mpg = 31.2 - 0.0041 weight + 2 [sex is F] \
-         (rule weight 0.5)\n\
+        "weight: high = gaussian(500, 4103)\n\
+         1. if weight is not high or sex is F (0.946) or M (0.01111) then \
+         mpg = 31.2 - 0.0041 weight + 2 [sex is F] with \
+         weight 0.5\n\
          2. always mpg = 20\n"
     );
     assert_eq!([rounded(-0.0, 3), rounded(1.23456e-7, 3), rounded(99.96, 3)], ["0", "1.23e-7", "100"]);
 }
 
 #[test]
-fn sets_are_named_by_where_they_lie() {
-    let data = uniform(500, 2, 0);
+fn sets_are_named_in_order() {
     let rules =
-        generate::grid(variables(2), &[(3, ShapeKind::Bell), (5, ShapeKind::Bell)]).unwrap().name_sets(&data);
+        generate::grid(variables(2), &[(3, ShapeKind::Bell), (5, ShapeKind::Bell)]).unwrap().name_sets();
     let names =
         |input: usize| rules.inputs()[input].sets.iter().map(|set| set.name.as_str()).collect::<Vec<_>>();
     assert_eq!(names(0), ["low", "medium", "high"]);

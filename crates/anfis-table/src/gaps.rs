@@ -22,9 +22,8 @@ impl Gaps {
             if !sources.iter().any(|source| source.marks_missing) {
                 gaps.missing += (0..cells.rows()).filter(|&row| cells.is_missing(row)).count();
             }
-            // An indicator of a `.fis` file knows only its own level.
-            if let Encoding::Categories { levels, shares } = &source.encoding
-                && shares[0] > 0.0
+            if let Encoding::Categories { levels, .. } = &source.encoding
+                && !source.is_lone_indicator()
             {
                 let labels = cells.labels();
                 for (label, place) in labels.iter().zip(labels.places_in(levels)) {

@@ -1,6 +1,7 @@
 //! Tables of named columns, and the way from their cells to the numbers that a model takes:
 //! categories become indicators, missing cells are filled, and a series is lagged.
 
+mod bounds;
 mod gaps;
 mod labels;
 mod names;
@@ -9,6 +10,7 @@ mod schema;
 mod source;
 mod table;
 
+pub use bounds::Bounds;
 pub use gaps::Gaps;
 pub use labels::Labels;
 pub use names::{composed, find_name};

@@ -193,7 +193,7 @@ impl Note {
                 format!("Filled {cells} missing input cell(s) with the last value before.")
             }
             Self::Filled { cells, carried_forward: false } => {
-                format!("Filled {cells} missing input cell(s) with the median, or the categories' shares.")
+                format!("Filled {cells} missing input cell(s) with their column's typical value.")
             }
             Self::NewCategories { cells, column, example } => format!(
                 "Took {cells} cell(s) as missing for a category that is new, such as {example:?} in column \

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anfis_core::{Error, MAX_MAGNITUDE, Matrix, Result, UncheckedSamples, check, ensure, error};
 
-use crate::{Encoding, MISSING, Source, Table, find_name};
+use crate::{Bounds, Encoding, MISSING, Source, Table, find_name};
 
 /// The most inputs, counting each indicator.
 pub const MAX_INPUTS: usize = 5000;
@@ -82,6 +82,7 @@ pub struct Schema {
     horizon: usize,
     file_columns: Vec<String>,
     missing_marks: Vec<String>,
+    bounds: Bounds,
     /// For each input of a fitted model, the lowest and highest value that it has learned from.
     ranges: Vec<(f64, f64)>,
 }
@@ -106,6 +107,7 @@ impl Schema {
             horizon,
             file_columns: Vec::new(),
             missing_marks: Vec::new(),
+            bounds: Bounds::default(),
             ranges: Vec::new(),
         };
         schema.check()?;
@@ -196,6 +198,35 @@ impl Schema {
     /// Those marks, which hold for later rows too.
     pub fn missing_marks(&self) -> &[String] {
         &self.missing_marks
+    }
+
+    /// The same for a model whose predictions stay within bounds.
+    ///
+    /// # Errors
+    /// If it predicts classes.
+    pub fn with_bounds(self, bounds: Bounds) -> Result<Self> {
+        ensure!(
+            bounds.is_open() || self.target.classes().is_none(),
+            Incompatible,
+            "bounds limit numbers, and this model predicts a class"
+        );
+        Ok(Self { bounds, ..self })
+    }
+
+    /// What predictions stay within.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The same with a blank or new category taken as the commonest one, and not as a mix of all.
+    pub fn with_commonest_categories(mut self) -> Self {
+        for source in self.sources.iter_mut().filter(|source| !source.is_lone_indicator()) {
+            let Encoding::Categories { shares, .. } = &mut source.encoding else { continue };
+            let commonest = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+            *shares = (0..shares.len()).map(|level| f64::from(Some(level) == commonest)).collect();
+        }
+        self
     }
 
     /// The same inputs for another target.

@@ -103,6 +103,11 @@ impl Source {
         self.indicated_levels().len().max(1) + usize::from(self.has_missing_indicator())
     }
 
+    /// Whether it is an indicator of a `.fis` file, which knows only its own level.
+    pub fn is_lone_indicator(&self) -> bool {
+        matches!(&self.encoding, Encoding::Categories { shares, .. } if shares[..] == [0.0])
+    }
+
     /// Whether it is a number that is followed by an indicator of being missing.
     pub fn has_missing_indicator(&self) -> bool {
         self.marks_missing && matches!(self.encoding, Encoding::Number { .. })
@@ -112,7 +117,7 @@ impl Source {
         let sound = match &self.encoding {
             Encoding::Number { fill } => fill.is_none_or(|fill| fill.abs() <= MAX_MAGNITUDE),
             Encoding::Categories { levels, shares } => {
-                (1..=MAX_CATEGORIES + 1).contains(&levels.len())
+                (1..=MAX_CATEGORIES + 2).contains(&levels.len())
                     && shares.len() == levels.len()
                     && shares.iter().all(|share| (0.0..=1.0).contains(share))
             }

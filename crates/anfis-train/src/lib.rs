@@ -15,7 +15,8 @@ mod history;
 mod hybrid;
 mod least_squares;
 mod levenberg;
-mod linalg;
+#[doc(hidden)]
+pub mod linalg;
 mod logistic;
 mod margin;
 mod online;

@@ -10,7 +10,7 @@ use faer::linalg::{matmul, triangular_inverse, triangular_solve};
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 /// Adds `factor · columnsᵀ columns` to the lower triangle of `sum`.
-pub(crate) fn add_gram(sum: MatMut<f64>, columns: MatRef<f64>, factor: f64) {
+pub fn add_gram(sum: MatMut<f64>, columns: MatRef<f64>, factor: f64) {
     let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
     triangular::matmul(sum, lower, Accum::Add, columns.transpose(), full, columns, full, factor, Par::Seq);
 }
@@ -35,7 +35,7 @@ pub(crate) fn inner(left: MatRef<f64>, right: MatRef<f64>) -> f64 {
 }
 
 /// A symmetric matrix, of which only the lower triangle is kept.
-pub(crate) struct Symmetric(pub Mat<f64>);
+pub struct Symmetric(pub Mat<f64>);
 
 impl Merge for Symmetric {
     fn merge(&mut self, other: Self) {
@@ -47,7 +47,7 @@ impl Merge for Symmetric {
 }
 
 /// The lower-triangular L with `L Lᵀ = matrix + ridge · I`.
-pub(crate) struct Cholesky(Mat<f64>);
+pub struct Cholesky(Mat<f64>);
 
 impl Cholesky {
     /// Reads the lower triangle. Fails if rounding leaves the matrix indefinite.

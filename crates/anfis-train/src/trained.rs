@@ -17,6 +17,13 @@ pub struct Trained {
     pub memory: Option<Memory>,
 }
 
+impl Trained {
+    /// A rule base with its history.
+    pub fn new(rules: RuleBase, history: History) -> Self {
+        Self { rules, history, memory: None }
+    }
+}
+
 /// Puts back the exact ranges, which a round trip through other units has rounded.
 pub(crate) fn with_ranges_of(original: &RuleBase, trained: RuleBase) -> Result<RuleBase> {
     let (mut inputs, mut outputs, rules, logic) = trained.into_parts();

@@ -5,11 +5,13 @@ use std::mem::discriminant;
 
 use anfis_core::{AsSamples, Locate, Observer, Result, Silent, error};
 use anfis_functions::FuzzyFunctions;
+use anfis_plain::Direction;
 use anfis_rules::ShapeKind;
+use anfis_table::Bounds;
 use anfis_train::Trainer;
 
 use crate::fit::{Choice, ClassWeights, FitMethod, Plan};
-use crate::{Chiu, Dataset, Model, Partition};
+use crate::{Chiu, Dataset, Model, Partition, Style};
 
 /// Marks an estimator of numbers.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +55,7 @@ pub type Regressor = Estimator<Numbers>;
 /// Predicts a class, with the probability of each.
 pub type Classifier = Estimator<Classes>;
 
-/// Settings of a fit. With none, it is the automatic fit, which chooses at most 32 Gaussian rules.
+/// Settings of a fit. With none, it is the automatic fit, which gives plain rules where they cost little.
 ///
 /// Settings may come in any order, and together they imply the method. One that the method does not
 /// have makes the fit fail with [`Error::Inapplicable`](crate::Error::Inapplicable).
@@ -65,6 +67,7 @@ pub struct Estimator<Task = ()> {
     choices: Vec<Choice>,
     pub(crate) class_weights: ClassWeights,
     validation_fraction: Option<f64>,
+    bounds: Option<(f64, f64)>,
     seed: u64,
     is_scored: bool,
     task: PhantomData<Task>,
@@ -76,6 +79,7 @@ impl<Task> Default for Estimator<Task> {
             choices: Vec::new(),
             class_weights: ClassWeights::default(),
             validation_fraction: None,
+            bounds: None,
             seed: 0,
             is_scored: true,
             task: PhantomData,
@@ -124,6 +128,7 @@ impl<Task: Predicts> Estimator<Task> {
             method: FitMethod::of(&self.choices)?,
             class_weights: &self.class_weights,
             validation_fraction: self.validation_fraction,
+            bounds: self.bounds.map(|(low, high)| Bounds::new(low, high)).transpose()?,
             seed: self.seed,
             is_scored: self.is_scored,
         })
@@ -135,7 +140,37 @@ impl<Task: Predicts> Estimator<Task> {
         self.choose(Choice::Partition(partition.into()))
     }
 
-    /// Fixes the number of rules of the automatic partition.
+    /// What kind of rules the automatic fit gives.
+    pub fn style(self, style: Style) -> Self {
+        self.choose(Choice::Style(style))
+    }
+
+    /// The prediction never falls as this input rises, whatever the inputs are. For two classes, that is the
+    /// second one's probability. It makes the rules plain. Unnamed inputs are `x1`, `x2` and so on.
+    pub fn increasing(self, input: impl Into<String>) -> Self {
+        self.directed(input.into(), Direction::Increasing)
+    }
+
+    /// Likewise, it never rises.
+    pub fn decreasing(self, input: impl Into<String>) -> Self {
+        self.directed(input.into(), Direction::Decreasing)
+    }
+
+    pub(crate) fn directed(self, input: String, direction: Direction) -> Self {
+        let earlier = self.choices.iter().find_map(|choice| match choice {
+            Choice::Directions(all) => Some(all.clone()),
+            _ => None,
+        });
+        self.choose(Choice::Directions([earlier.unwrap_or_default(), vec![(input, direction)]].concat()))
+    }
+
+    /// Predictions and their intervals stay from `low` to `high`. An infinite end is open.
+    pub fn bounds(self, low: f64, high: f64) -> Self {
+        Self { bounds: Some((low, high)), ..self }
+    }
+
+    /// Fixes the number of rules of the automatic partition. One rule is a linear model, unless the style is
+    /// plain.
     pub fn rules(self, rules: usize) -> Self {
         self.choose(Choice::Rules(rules))
     }

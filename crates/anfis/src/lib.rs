@@ -21,6 +21,7 @@
 //! | `typing` | `typing`, which types text that is in memory as `read` types a file's | yes |
 //! | `report` | `Model::report`, one HTML page of rules and charts, and `cluster_plot` | yes |
 //! | `onnx` | Export to `.onnx` | yes |
+//! | `xlsx` | Export to `.xlsx` | yes |
 //! | `ndarray`, `faer` | Those crates' matrices as rows | no |
 
 mod comparison;
@@ -33,6 +34,7 @@ mod model;
 mod options;
 #[cfg(feature = "report")]
 mod report;
+mod style;
 pub mod synthetic;
 mod validation;
 
@@ -45,15 +47,18 @@ pub use anfis_core::{
 };
 pub use anfis_functions::{FittedFunctions, FuzzyFunctions, ImprovedClusters, Transform};
 pub use anfis_model::{Contribution, Coverage, Explanation};
+pub use anfis_plain::Direction;
 #[cfg(feature = "read")]
 pub use anfis_read::{Columns, FileTable, Points, Reading, Renames, Separator, Task};
-pub use anfis_record::{Factor, HeldOut, Record, RuleSummary, RuleWords, Scoring, Spread, metrics};
+pub use anfis_record::{
+    Factor, HeldOut, OtherStyle, Record, RuleSummary, RuleWords, Scoring, Spread, metrics,
+};
 #[cfg(feature = "report")]
 pub use anfis_report::cluster_plot;
 pub use anfis_rules as rules;
 pub use anfis_rules::{RuleBase, ShapeKind};
 pub use anfis_table as table;
-pub use anfis_table::{Cells, Lags, Note, Schema, Selection, Table, Target};
+pub use anfis_table::{Bounds, Cells, Lags, Note, Schema, Selection, Table, Target};
 pub use anfis_train::{Epoch, Examples, History, Measure, Memory, Method, Trained, Trainer};
 pub use comparison::{Comparison, Contender, Performance};
 #[cfg(feature = "read")]
@@ -65,6 +70,7 @@ pub use model::{Evaluation, ExportSettings, Model};
 pub use options::{Clustering, Options, Purpose, Setting, SettingInfo};
 #[cfg(feature = "report")]
 pub use report::Report;
+pub use style::Style;
 pub use validation::Fold;
 
 /// Files other than a whole model's, which [`Model`] saves, loads and exports itself.

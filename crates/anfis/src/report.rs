@@ -84,12 +84,16 @@ impl Subject for Model {
         self.rules()
     }
 
-    fn rule_count(&self) -> usize {
-        self.rule_count()
+    fn description(&self) -> String {
+        self.description()
     }
 
-    fn rule_words(&self, index: usize) -> Option<RuleWords> {
-        self.rule_words(index)
+    fn rules_in_words(&self) -> Vec<RuleWords> {
+        self.rules_in_words()
+    }
+
+    fn start(&self) -> Option<String> {
+        self.rule_text(self.rules()?.start()?)
     }
 
     fn predict(&self, inputs: &Matrix) -> Result<Matrix> {

@@ -1,5 +1,42 @@
 //! Generated data to try things on.
 
+use anfis_core::Result;
+use anfis_core::random::{self, RngExt};
+use anfis_table::{Cells, Table};
+
+/// Made-up days at a shop that rents out bicycles: `temperature`, `rain`, `wind`, `day` and the target
+/// `rentals`.
+///
+/// # Errors
+/// If there are more than ten million days.
+pub fn bike_rentals(days: usize, seed: u64) -> Result<Table> {
+    anfis_core::check::setting("days", days, days <= 10_000_000, "at most ten million")?;
+    let mut generator = random::seeded(seed);
+    let mut columns = [const { Vec::new() }; 4];
+    let kinds: Vec<&str> = (0..days).map(|day| if day % 7 < 5 { "weekday" } else { "weekend" }).collect();
+    for &kind in &kinds {
+        let temperature = generator.random_range(-5.0..38.0_f64).round();
+        let rain = generator.random_range(-15.0..12.0_f64).max(0.0).round();
+        let wind = generator.random_range(0.0..50.0_f64).round();
+        let comfort = (-((temperature - 23.0) / 13.0).powi(2)).exp() * (-rain / 7.0).exp();
+        let rentals =
+            110.0 + comfort * if kind == "weekend" { 420.0 } else { 240.0 } - 2.0 * (wind - 20.0).max(0.0);
+        let counted = (rentals + 20.0 * random::normal(&mut generator)).max(0.0).round();
+        columns
+            .iter_mut()
+            .zip([temperature, rain, wind, counted])
+            .for_each(|(column, value)| column.push(value));
+    }
+    let [temperature, rain, wind, rentals] = columns.map(Cells::Numbers);
+    Table::from_columns([
+        ("temperature", temperature),
+        ("rain", rain),
+        ("wind", wind),
+        ("day", Cells::text(kinds)),
+        ("rentals", rentals),
+    ])
+}
+
 /// The Mackey-Glass series at t = 0, 1, 2, …: `x′ = 0.2 x(t−17) / (1 + x(t−17)¹⁰) − 0.1 x`, with
 /// x(0) = 1.2 and x = 0 before, by fourth-order Runge-Kutta at step 0.1. As is customary, the
 /// delayed value is held through each step.

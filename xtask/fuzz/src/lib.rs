@@ -12,6 +12,9 @@ pub fn exercise(model: &Model) {
     assert!(outputs.iter().all(|value| value.is_finite()), "{outputs:?}\n{model}");
     model.explain(&row).unwrap();
     assert_eq!(Model::from_json(&model.to_json().unwrap()).unwrap().to_string(), model.to_string());
+    if let Ok(text) = model.to_text() {
+        Model::from_text(&text).iter().for_each(|read| assert_eq!(read.rule_count(), model.rule_count()));
+    }
     if let Some(written) = model.rules().and_then(|base| fis::write(base, "fuzz").ok()) {
         fis::read(&written.text).unwrap();
     }

@@ -2,8 +2,8 @@
 
 use anfis::metrics::RegressionMetrics;
 use anfis::rules::rounded;
-use anfis::synthetic::{jang_rows, mackey_glass};
-use anfis::{Dataset, Regressor};
+use anfis::synthetic::{bike_rentals, jang_rows, mackey_glass};
+use anfis::{Dataset, Model, Regressor, Selection, Style};
 use anyhow::Result;
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The number of rules
+    /// The number of precise rules
     #[arg(long, value_name = "N", default_value_t = 8)]
     rules: usize,
     /// Seeds all that is random
@@ -20,36 +20,53 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    terminal::note(
-        "Predicting the Mackey-Glass series 6 steps ahead: 500 rows to learn from, and the next 500 to \
-         test.\n",
-    );
+    let plain = rentals(args.seed)?;
+    let (precise, error) = series(args.rules, args.seed)?;
+    let (_, linear_error) = series(1, args.seed)?;
+    terminal::result(
+        || {
+            json!({
+                "plain": plain.to_string(),
+                "rules": precise.rule_count(),
+                "test_rmse": error,
+                "linear_test_rmse": linear_error,
+                "text": precise.rule_texts(),
+            })
+        },
+        || {
+            let rules = precise.rule_count();
+            let [error, linear_error] = [error, linear_error].map(|error| rounded(error, 3));
+            format!(
+                "Plain rules, for a year of made-up bicycle rentals:\n\n{plain}\n\
+                 For the lowest error there is --style precise. It predicts the chaotic Mackey-Glass\n\
+                 series 6 steps ahead, learning from 500 rows and tested on the next 500:\n\
+                 Test RMSE {error} with {rules} rules; linear regression has {linear_error}."
+            )
+        },
+    )?;
+    terminal::note("\nNext, with a table of your own: anfis fit table.csv -o model.json");
+    Ok(())
+}
+
+fn rentals(seed: u64) -> Result<Model> {
+    let table = bike_rentals(365, seed)?;
+    let (inputs, targets) = table.names().split_at(table.names().len() - 1);
+    let selection = Selection { targets: targets.to_vec(), inputs: inputs.to_vec(), ..Selection::default() };
+    Ok(Regressor::new()
+        .style(Style::Plain)
+        .rules(6)
+        .seed(seed)
+        .fit_dataset(&Dataset::from_table(&table, &selection)?)?)
+}
+
+/// The model, and its test error.
+fn series(rules: usize, seed: u64) -> Result<(Model, f64)> {
     let series = mackey_glass(1200);
     let (inputs, targets) = jang_rows(&series, 118..618);
     let (test_inputs, test_targets) = jang_rows(&series, 618..1118);
     let data = Dataset::regression(&inputs, &targets)?
         .named(&["x(t-18)", "x(t-12)", "x(t-6)", "x(t)"], &["x(t+6)"])?;
-    let fitted = |rules: usize| -> Result<_> {
-        let model = Regressor::new().rules(rules).seed(args.seed).fit_dataset(&data)?;
-        Ok((RegressionMetrics::of(&test_targets, model.predict(&test_inputs)?.values())?.rmse, model))
-    };
-    let (error, model) = fitted(args.rules)?;
-    let (linear_error, _) = fitted(1)?;
-    terminal::result(
-        || {
-            json!({
-                "rules": model.rule_count(),
-                "test_rmse": error,
-                "linear_test_rmse": linear_error,
-                "text": model.rule_texts(),
-            })
-        },
-        || {
-            let rules = model.rule_count();
-            let [error, linear_error] = [error, linear_error].map(|error| rounded(error, 3));
-            format!("{model}\nTest RMSE {error} with {rules} rules; linear regression has {linear_error}.")
-        },
-    )?;
-    terminal::note("Next, with a table of your own: anfis fit table.csv -o model.json");
-    Ok(())
+    let model = Regressor::new().style(Style::Precise).rules(rules).seed(seed).fit_dataset(&data)?;
+    let error = RegressionMetrics::of(&test_targets, model.predict(&test_inputs)?.values())?.rmse;
+    Ok((model, error))
 }

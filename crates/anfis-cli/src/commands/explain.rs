@@ -1,15 +1,11 @@
 //! `anfis explain`
 
-use anfis::rules::{percent, rounded};
-use anfis::{Contribution, Coverage, Explanation, Model};
+use anfis::{Contribution, Explanation, Model};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use crate::tables::Applied;
 use crate::terminal;
-
-/// Rules with a smaller share are added up in one line.
-const NEGLIGIBLE: f64 = 0.005;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +25,8 @@ pub fn run(args: &Args) -> Result<()> {
     terminal::notes(&model.cautions(&inputs)?);
     let outputs = model.predict(&inputs)?;
     let explanations = model.explain(inputs.values())?;
+    let receipt = model.receipt(inputs.values(), &model.deciding_outputs(inputs.values())?)?;
+    let degrees = model.degrees(&inputs).ok().and_then(|table| terminal::records(&table).pop());
     let schema = model.schema();
     let class = model.classes().map(|_| outputs.largest_per_row()[0]);
     let names = schema.target().outputs();
@@ -39,7 +37,8 @@ pub fn run(args: &Args) -> Result<()> {
                 "row": args.row,
                 "class": class.map(|class| &names[class]),
                 "prediction": outputs.values(),
-                "outputs": explained,
+                "degrees": degrees,
+            "outputs": explained,
             })
         },
         || {
@@ -47,21 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
                 format!("{label} = {}", text.as_deref().unwrap_or("missing"))
             };
             let cells = cells.iter().map(cell).collect::<Vec<_>>().join(", ");
-            let explained = |output: usize| {
-                let name = &names[output];
-                let value = rounded(explanations[output].value, 6);
-                let headline = match class {
-                    Some(_) => format!(
-                        "{} is {name} ({}), with a score of {value}",
-                        schema.target().columns()[0],
-                        percent(outputs.values()[output])
-                    ),
-                    None => format!("{name} = {value}"),
-                };
-                format!("\n{headline}\n{}\n", parts(&model, &explanations[output]))
-            };
-            let shown = (0..names.len()).filter(|&output| class.is_none_or(|class| class == output));
-            format!("Row {}: {cells}\n{}", args.row, shown.map(explained).collect::<String>())
+            format!("Row {}: {cells}\n\n{receipt}", args.row)
         },
     )
 }
@@ -78,28 +63,4 @@ fn as_json((explanation, name): (&Explanation, &String)) -> Value {
     };
     let contributions: Vec<Value> = explanation.contributions.iter().map(part).collect();
     json!({ "name": name, "value": explanation.value, "contributions": contributions })
-}
-
-fn parts(model: &Model, explanation: &Explanation) -> String {
-    let (main, rest): (Vec<&Contribution>, Vec<_>) =
-        explanation.contributions.iter().partition(|it| it.share >= NEGLIGIBLE);
-    let line = |it: &&Contribution| {
-        vec![
-            percent(it.share),
-            rounded(it.value, 6),
-            rounded(it.amount, 6),
-            format!("{}. {}", it.rule + 1, model.rule_text(it.rule).unwrap_or_default()),
-        ]
-    };
-    let (share, amount) = rest.iter().fold((0.0, 0.0), |sums, it| (sums.0 + it.share, sums.1 + it.amount));
-    let others = (share > 0.0).then(|| {
-        vec![percent(share), String::new(), rounded(amount, 6), format!("{} other rule(s)", rest.len())]
-    });
-    let remark = match explanation.coverage {
-        Coverage::Faint => "\nThe row is far from every rule, so the strongest answer.",
-        Coverage::NearestRule => "\nNo rule fires, so the nearest answers.",
-        Coverage::MiddleOfRange => "\nNo rule fires, so the answer is the middle of the output's range.",
-        _ => "",
-    };
-    terminal::table(&["share", "says", "adds", "rule"], main.iter().map(line).chain(others)) + remark
 }

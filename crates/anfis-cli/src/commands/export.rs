@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anfis::table::Source;
 use anfis::{ExportSettings, Model};
 use anyhow::Result;
 use serde_json::json;
@@ -10,9 +11,9 @@ use crate::{output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A model file, or a .fis file
+    /// A model file, rule text, or a .fis file
     model: PathBuf,
-    /// The file to write; its extension chooses the format: .fis, .c, .onnx or .json
+    /// The file to write; its extension chooses the format: .rules, .xlsx, .fis, .c, .onnx or .json
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The prefix of the C names, and the name of a .fis system
@@ -29,7 +30,15 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = ExportSettings { prefix: args.name.clone(), float: args.float };
     let notes = terminal::while_writing(|| Ok(model.export(&args.output, &settings)?))?;
     notes.iter().for_each(|note| terminal::note(format!("Note: {note}.")));
-    let inputs = model.schema().input_names();
+    let takes_cells = args
+        .output
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("rules") || it.eq_ignore_ascii_case("xlsx"));
+    let inputs = if takes_cells {
+        model.schema().sources().iter().map(Source::label).collect()
+    } else {
+        model.schema().input_names()
+    };
     let outputs = model.schema().target().outputs();
     let file = args.output.display();
     terminal::result(

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anfis::rules::rounded;
-use anfis::{History, Model};
+use anfis::{History, Model, Style};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -23,7 +23,8 @@ pub struct Args {
     /// A table that checks the fit, in place of held-out rows
     #[arg(long, value_name = "FILE")]
     validation: Option<PathBuf>,
-    /// A model or .fis file to train further; with --trainer online, it goes on from what it has learned
+    /// A model, rule text or .fis file to train further; with --trainer online, it goes on from what it has
+    /// learned
     #[arg(long, value_name = "FILE")]
     init: Option<PathBuf>,
     #[command(flatten)]
@@ -40,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
     output::check(&args.output, &inputs)?;
     let extension = args.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     ensure!(
-        !["fis", "c", "onnx", "csv", "tsv", "xlsx", "html"].contains(&extension.as_str()),
+        !["fis", "c", "onnx", "csv", "tsv", "xlsx", "html", "rules"].contains(&extension.as_str()),
         "a model file is JSON, not .{extension}; fit to a .json file, and `anfis export` makes other formats"
     );
     let start = args.init.as_ref().map(Model::load).transpose()?;
@@ -76,9 +77,19 @@ fn as_json(model: &Model) -> Value {
             "linear_standard_error": it.linear_errors,
         })
     });
+    let other = record.other_style.as_ref().map(|it| {
+        json!({
+            "style": other_style(model).name(),
+            "rules": it.rules,
+            "model": it.scores,
+            "model_standard_error": it.errors,
+        })
+    });
     let best_epoch = record.history.as_ref().and_then(History::best_epoch);
     json!({
         "task": if model.classes().is_some() { "classification" } else { "regression" },
+        "style": model.style().name(),
+        "other_style": other,
         "rules": model.rule_count(),
         "rows": record.rows,
         "inputs": schema.columns(),
@@ -101,12 +112,14 @@ fn summary(model: &Model, args: &Args) -> String {
         }
         None => format!("Regression of {targets}"),
     };
-    let parts = if model.rules().is_some() { "rule(s)" } else { "cluster(s)" };
+
     let inputs = schema.sources().len();
-    let count = model.rule_count();
+
     let mut text = format!(
-        "{task} from {inputs} input(s) and {} rows.\n{count} {parts}, by {}.\n",
-        record.rows, record.method
+        "{task} from {inputs} input(s) and {} rows.\n{}, by {}.\n",
+        record.rows,
+        model.description(),
+        record.method
     );
     // Writing to a string cannot fail.
     let _ = match (&record.held_out, &record.history) {
@@ -124,6 +137,11 @@ fn summary(model: &Model, args: &Args) -> String {
         }
         (None, None) => writeln!(text, "No rows were held out."),
     };
+    if let Some(other) = &record.other_style {
+        let (name, scores) = (other_style(model).name(), other.text(model.classes().is_some()));
+        let measure = if model.classes().is_some() { "an accuracy" } else { "an RMSE" };
+        text += &format!("--style {name} gives {} rule(s), with {measure} of {scores}.\n", other.rules);
+    }
     let (saved, data) = (output::typed(&args.output), output::typed(&args.data));
     let apply = if schema.horizon() > 0 {
         format!("forecast {saved} {data} --steps 10")
@@ -133,4 +151,8 @@ fn summary(model: &Model, args: &Args) -> String {
     text + &format!(
         "\nNext:\n  anfis rules {saved}\n  anfis {apply}\n  anfis report {saved} {data} -o report.html"
     )
+}
+
+fn other_style(model: &Model) -> Style {
+    if model.style() == Style::Plain { Style::Precise } else { Style::Plain }
 }

@@ -18,13 +18,13 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Fit a generated chaotic series, and print the rules and the test error
+    /// Fit generated data, and print the rules and their error
     #[command(after_help = "Example:\n  anfis demo")]
     Demo(demo::Args),
     /// Learn rules from a table
     #[command(after_help = "Examples:
   anfis fit cars.csv --target mpg -o cars.json
-  anfis fit heart.xlsx --target disease --rules 4 -o heart.json
+  anfis fit heart.xlsx --target disease --style plain --increasing age -o heart.json
   anfis fit prices.csv --target Close --lags 0,1,2 -o prices.json
   anfis fit data.dat --preset matlab --epochs 100 -o model.json")]
     Fit(fit::Args),
@@ -36,8 +36,10 @@ pub enum Command {
     /// Measure a model on a table, beside a baseline
     #[command(after_help = "Example:\n  anfis evaluate cars.json test.csv")]
     Evaluate(evaluate::Args),
-    /// Print a model's rules in words
-    #[command(after_help = "Example:\n  anfis rules cars.json")]
+    /// Print a model as text, which you can edit and use as a model
+    #[command(after_help = "Examples:
+  anfis rules cars.json
+  anfis rules cars.json > cars.rules")]
     Rules(rules::Args),
     /// Show which rules fire for one row, and what each adds
     #[command(after_help = "Example:\n  anfis explain cars.json cars.csv --row 12")]
@@ -56,8 +58,9 @@ pub enum Command {
     /// Write one HTML page with a model's rules and charts
     #[command(after_help = "Example:\n  anfis report cars.json cars.csv -o cars.html")]
     Report(report::Args),
-    /// Write a model as .fis, .c, .onnx or .json
+    /// Write a model as .rules, .xlsx, .fis, .c, .onnx or .json
     #[command(after_help = "Examples:
+  anfis export cars.json -o cars.xlsx
   anfis export cars.json -o cars.fis
   anfis export cars.json -o cars.c --name cars --float")]
     Export(export::Args),

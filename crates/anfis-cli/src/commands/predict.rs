@@ -22,6 +22,9 @@ pub struct Args {
     /// Add bounds that hold the true value with this probability, such as 0.9
     #[arg(long, value_name = "LEVEL")]
     interval: Option<f64>,
+    /// Add each rule's strength, or in a weighted mean its share
+    #[arg(long)]
+    strengths: bool,
     /// Columns to copy to the output, such as keys
     #[arg(long, value_name = "A,B")]
     keep: Vec<String>,
@@ -34,6 +37,7 @@ struct Columns<'a> {
     model: &'a Model,
     probabilities: bool,
     interval: Option<f64>,
+    strengths: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -44,7 +48,12 @@ pub fn run(args: &Args) -> Result<()> {
         "--probabilities needs a classifier; for numbers, there is --interval"
     );
     args.interval.map_or(Ok(()), |level| model.check_level(level))?;
-    let columns = Columns { model: &model, probabilities: args.probabilities, interval: args.interval };
+    let columns = Columns {
+        model: &model,
+        probabilities: args.probabilities,
+        interval: args.interval,
+        strengths: args.strengths,
+    };
     output::write(args.output.as_deref(), |out| {
         args.applied.read(|file, renames| {
             let mut renames = renames.clone();
@@ -83,6 +92,9 @@ impl Columns<'_> {
         }
         let classes = self.model.classes().into_iter().flatten().filter(|_| self.probabilities);
         names.extend(classes.map(|label| format!("p({label})")));
+        names.extend(
+            (1..=self.model.rule_count()).filter(|_| self.strengths).map(|number| format!("rule {number}")),
+        );
         names
     }
 
@@ -96,17 +108,29 @@ impl Columns<'_> {
 
     /// The numbers of each predicted row, which follow its label if it has one, and how many those are.
     fn numbers<'a>(&self, predictions: &'a Predictions) -> Result<(Cow<'a, [f64]>, usize)> {
+        let (own, width) = self.results(predictions)?;
+        if !self.strengths || self.model.rule_count() == 0 {
+            return Ok((own, width));
+        }
+        let table = self.model.strengths(predictions.inputs())?;
+        let columns: Vec<&[f64]> =
+            table.names().iter().map(|name| table.numbers(name)).collect::<anfis::Result<_>>()?;
+        let line = |row: usize| {
+            own[row * width..][..width].iter().copied().chain(columns.iter().map(move |column| column[row]))
+        };
+        Ok(((0..table.rows()).flat_map(line).collect(), width + columns.len()))
+    }
+
+    /// The same without the strengths.
+    fn results<'a>(&self, predictions: &'a Predictions) -> Result<(Cow<'a, [f64]>, usize)> {
         let outputs = predictions.outputs();
         let Some(level) = self.interval else {
             let is_shown = self.model.classes().is_none() || self.probabilities;
             return Ok((Cow::Borrowed(outputs.values()), if is_shown { outputs.columns() } else { 0 }));
         };
-        let margins = self.model.margins(predictions.inputs(), outputs, level)?;
-        let pairs = outputs.values().iter().zip(margins.values());
-        Ok((
-            pairs.flat_map(|(&value, margin)| [value, value - margin, value + margin]).collect(),
-            3 * outputs.columns(),
-        ))
+        let [lower, upper] = self.model.intervals(predictions.inputs(), outputs, level)?;
+        let triple = |at: usize| [outputs, &lower, &upper].map(|part| part.values()[at]);
+        Ok(((0..outputs.values().len()).flat_map(triple).collect(), 3 * outputs.columns()))
     }
 
     fn labels(&self, predicted: &Matrix) -> Vec<&str> {

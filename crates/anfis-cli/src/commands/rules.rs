@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anfis::rules::percent;
 use anfis::{Model, RuleWords};
 use anyhow::Result;
 use serde_json::{Map, Value, json};
@@ -11,34 +10,25 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A model file, or a .fis file
+    /// A model file, rule text, or a .fis file
     model: PathBuf,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let model = Model::load(&args.model)?;
-    let rules = model.rules_in_words();
-    let importance = model.importance();
-    let as_json = |it: &RuleWords| json!({ "text": it.text, "details": it.details, "coverage": it.coverage });
-    let as_text = |(rule, number): (&RuleWords, usize)| {
-        let covered =
-            rule.coverage.map(|share| format!("  [{} of rows]", percent(share))).unwrap_or_default();
-        let details: String = rule.details.iter().map(|line| format!("   {line}\n")).collect();
-        format!("{number}. {}{covered}\n{details}", rule.text)
-    };
-    terminal::result(
-        || {
-            let importance: Map<_, _> =
-                importance.iter().map(|(name, share)| (name.clone(), Value::from(*share))).collect();
-            json!({ "rules": rules.iter().map(as_json).collect::<Vec<_>>(), "importance": importance })
-        },
-        || {
-            let rows = importance.iter().take(20).map(|(name, share)| vec![name.clone(), percent(*share)]);
-            match rules.iter().zip(1..).map(as_text).collect::<String>() {
-                text if text.is_empty() => "There are no rules.".to_owned(),
-                text if importance.len() < 2 => text,
-                text => format!("{text}\n{}", terminal::table(&["input", "importance"], rows)),
-            }
-        },
-    )
+    terminal::result(|| as_json(&model), || model.to_string())
+}
+
+fn as_json(model: &Model) -> Value {
+    let rule = |it: &RuleWords| json!({ "text": it.text, "details": it.details, "coverage": it.coverage });
+    let importance: Map<_, _> =
+        model.importance().into_iter().map(|(name, share)| (name, Value::from(share))).collect();
+    json!({
+    "style": model.style().name(),
+    "rules": model.rules_in_words().iter().map(rule).collect::<Vec<_>>(),
+    "importance": importance,
+    "rule_table": model.rule_table().ok().as_ref().map(terminal::records),
+    "word_table": model.word_table().ok().as_ref().map(terminal::records),
+    "text": model.to_text().ok(),
+    })
 }

@@ -46,7 +46,56 @@ fn fit_predict_evaluate_and_explain_agree() {
             .abs()
             < 1e-12
     );
-    assert_has(&desk.run("rules model.json"), &["1. if ", "then price = ", "importance"]);
+    assert_has(&desk.run("rules model.json"), &["predict price", "then price ", "importance"]);
+}
+
+#[test]
+fn printed_rules_are_a_model_that_can_be_edited() {
+    let desk = Desk::new();
+    let summary = desk.json("fit shop.csv -o model.json --increasing 1 --bounds -1,3.5");
+    assert_eq!(summary["style"], "plain");
+    let text = desk.run("rules model.json");
+    assert_has(&text, &["never falls with more size", "predictions are at most 3.5", "price starts at "]);
+    desk.run("export model.json -o model.rules");
+    assert_eq!(desk.read("model.rules"), text);
+    assert_eq!(
+        desk.run("predict model.rules shop.csv --strengths"),
+        desk.run("predict model.json shop.csv --strengths")
+    );
+    assert_has(&desk.run("explain model.rules shop.csv --row 4"), &["× points =", "start", "total: price"]);
+    desk.run("report model.rules shop.csv -o page.html");
+    let page = desk.read("page.html");
+    assert!(
+        page.find("price starts at").unwrap()
+            < page.find("<h2>Words").unwrap().min(page.find("<h2>Accuracy").unwrap())
+    );
+
+    desk.write("model.rules", format!("{text}if color is blue then price -100\n"));
+    assert!(desk.run("predict model.rules shop.csv").contains("\n-1"));
+    desk.write("model.rules", format!("{text}if color is pink then price -100\n"));
+    assert_has(
+        &desk.error("predict model.rules shop.csv"),
+        &[&format!("line {}", text.lines().count() + 1), "pink"],
+    );
+    assert_has(&desk.run("fit shop.csv -o model.json"), &["--style p", "with an RMSE of"]);
+}
+
+#[test]
+fn a_group_or_a_repeated_identifier_is_scored_on_new_ones() {
+    let desk = Desk::new();
+    let (levels, noise) = (anfis_testkit::normal(40, 3, 1), anfis_testkit::normal(600, 2, 2));
+    let line = |row: usize| {
+        let (own, [a, b]) = (&levels[row / 15], [0, 1].map(|at| 0.01 * noise[row][at]));
+        format!("{},{},{},{}\n", 7 * (row / 15), own[0] + a, own[1] + b, own[2])
+    };
+    for (name, option) in [("patient_id", ""), ("ward", " --group ward")] {
+        desk.write("visits.csv", format!("{name},a,b,y\n{}", (0..600).map(line).collect::<String>()));
+        let summary = desk.json(&format!("fit visits.csv -o model.json{option}"));
+        assert!(
+            summary["held_out"]["model"][0].as_f64().unwrap() > 0.7 && summary["inputs"][0] == "a",
+            "{summary}"
+        );
+    }
 }
 
 #[test]

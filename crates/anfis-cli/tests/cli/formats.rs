@@ -30,7 +30,7 @@ fn old_and_open_workbooks_and_mat_files_are_read() {
 
     let desk = with_file("matrix.mat");
     desk.run("fit matrix.mat -o model.json");
-    assert_has(&desk.run("rules model.json"), &["column_3 = ", "+ 2 column_1 + 1 column_2"]);
+    assert_has(&desk.run("rules model.json"), &["\"3\" = ", "+ 2 column_1 + 1 column_2"]);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn arff_and_keel_files_declare_their_categories_and_target() {
     );
     let fit = desk.json("fit weka --rules 1 -o model.json");
     assert_eq!((&fit["rows"], &fit["inputs"]), (&json!(42), &json!(["kind", "the gain"])));
-    assert_has(&desk.run("rules model.json"), &["[kind is 2]"]);
+    assert_has(&desk.run("rules model.json"), &["[kind is \"2\"]"]);
     desk.write(
         "keel",
         format!("@relation r\n{attributes}@inputs 'the gain', load\n@outputs kind\n@data\n{rows}"),

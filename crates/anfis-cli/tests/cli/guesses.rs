@@ -68,7 +68,7 @@ fn a_blank_is_information_in_the_rules_and_in_an_export() {
         format!("{},{level},{cost}", if is_ticked { "it's 5%" } else { "" })
     };
     assert!(score(&desk, table("smoker,level,cost", line)) < 1e-3);
-    assert_has(&desk.run("rules model.json"), &["[smoker is it's 5%]", "[level is missing]"]);
+    assert_has(&desk.run("rules model.json"), &["[smoker is \"it's 5%\"]", "[level is missing]"]);
     assert_has(&desk.notes("export model.json -o model.fis"), &["where \"level\" is missing"]);
     assert_eq!(desk.run("predict model.fis table.csv"), desk.run("predict model.json table.csv"));
 }
@@ -118,7 +118,10 @@ fn times_of_day_are_hours_and_accents_are_one_however_they_are_composed() {
     };
     assert!(score(&desk, table("time,place,y", line)) < 1e-3);
     let rules = desk.run("rules model.json");
-    assert!(rules.contains("60 time") && rules.matches("place is").count() == 1, "{rules}");
+    assert!(
+        rules.contains("60 time") && rules.contains("place: one of bar, \"cafe\u{301}\", other;"),
+        "{rules}"
+    );
 }
 
 #[test]

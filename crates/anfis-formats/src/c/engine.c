@@ -120,6 +120,10 @@ void @PREFIX@_predict(const real *given, real *outputs)
         log_strengths[rule] = log_strength(&rules[rule], log_degrees);
     for (long output = 0; output < OUTPUTS; output++) {
         outputs[output] = rule_output(output, inputs, log_strengths);
+        if (outputs[output] < lowest_output)
+            outputs[output] = lowest_output;
+        if (outputs[output] > highest_output)
+            outputs[output] = highest_output;
         highest = fmax(highest, outputs[output]);
     }
     if (!CLASSES)

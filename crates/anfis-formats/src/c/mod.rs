@@ -5,6 +5,7 @@ mod shapes;
 use anfis_core::{Result, Scaling, check, error};
 use anfis_model::{Inference, Network, Readout};
 use anfis_rules::{Combine, Fallback, Input, RuleBase, ShapeKind};
+use anfis_table::Bounds;
 
 const MATH_FUNCTIONS: [&str; 6] = ["exp", "fabs", "fmax", "fmin", "hypot", "log"];
 
@@ -23,11 +24,11 @@ impl Default for Settings {
     }
 }
 
-/// The C source. `rules` holds each rule in words, for the opening comment.
+/// The C source. `rules` holds the rule text, for the opening comment.
 ///
 /// # Errors
 /// If the prefix is not a C identifier, or a number does not fit a `float` that was asked for.
-pub fn write(model: &Inference, rules: &[String], settings: &Settings) -> Result<String> {
+pub fn write(model: &Inference, bounds: Bounds, rules: &str, settings: &Settings) -> Result<String> {
     let base = model.rules();
     let prefix = &settings.prefix;
     let identifier = prefix.starts_with(|first: char| first.is_ascii_alphabetic())
@@ -56,8 +57,9 @@ pub fn write(model: &Inference, rules: &[String], settings: &Settings) -> Result
         text += &format!(" *   [{at}] {}\n", comment(&output.name));
     }
     text += " * Rules:\n";
-    for (rule, number) in rules.iter().zip(1..) {
-        text += &format!(" *   {number}. {}\n", comment(rule));
+    for line in rules.lines() {
+        text += format!(" *   {}", comment(line)).trim_end();
+        text += "\n";
     }
     text += &format!(
         " */\n#include <math.h>\n\nvoid {prefix}_predict(const {real} *inputs, {real} *outputs);\n\n\
@@ -69,6 +71,8 @@ pub fn write(model: &Inference, rules: &[String], settings: &Settings) -> Result
         })
         .collect();
     text += &tables(base, model.readout(), &kinds, settings.float)?;
+    let [low, high] = [bounds.low(), bounds.high()].map(|end| literal(end, settings.float));
+    text += &format!("\nstatic const real lowest_output = {}, highest_output = {};\n", low?, high?);
     Ok(text + &engine(&kinds, settings))
 }
 

@@ -8,7 +8,7 @@ use anfis_rules::{
 
 use super::escape::unescaped;
 use super::sections::{self, Line, Section};
-use super::write::ALWAYS_WIDTH;
+use super::write::{ALWAYS_WIDTH, SHOULDER};
 use crate::names::{ANDS, COMBINES, ORS, named};
 
 /// Reads a type-1 Sugeno system.
@@ -111,7 +111,17 @@ fn input(section: &Section) -> Result<Input> {
         let (name, shape, parameters) = membership(line)?;
         let kind = ShapeKind::from_name(shape)
             .map_err(|_| line.unsupported(format!("the membership function {shape:?} is not supported")))?;
-        let shape = Shape::new(kind, without_padding(line, shape, &parameters, kind.roles().len())?);
+        let shape = match *without_padding(line, shape, &parameters, kind.roles().len())? {
+            [foot, top, SHOULDER, SHOULDER] if kind == ShapeKind::Trapezoid => {
+                Shape::new(ShapeKind::LinearS, &[foot, top])
+            }
+            [first, second, top, foot]
+                if kind == ShapeKind::Trapezoid && [first, second] == [-SHOULDER; 2] =>
+            {
+                Shape::new(ShapeKind::LinearZ, &[top, foot])
+            }
+            ref parameters => Shape::new(kind, parameters),
+        };
         Ok(FuzzySet { name: name.to_owned(), shape: shape.map_err(|cause| line.invalid(cause))? })
     };
     let (name, range) = name_and_range(section)?;

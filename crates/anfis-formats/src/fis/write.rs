@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use anfis_core::{Result, error};
-use anfis_rules::{Combine, Condition, Connective, Consequent, Fallback, FuzzySet, RuleBase, Shape};
+use anfis_rules::{
+    Combine, Condition, Connective, Consequent, Fallback, FuzzySet, RuleBase, Shape, ShapeKind,
+};
 
 use super::escape::escaped;
 use crate::names::{ANDS, COMBINES, ORS, name_of};
@@ -11,6 +13,8 @@ use crate::names::{ANDS, COMBINES, ORS, name_of};
 /// MATLAB wants a condition in every rule, so a rule without any gets a Gaussian this wide. Its
 /// degree is exactly 1 for every input that is accepted.
 pub(super) const ALWAYS_WIDTH: f64 = 1e150;
+/// Few engines know the one-sided lines, so in plain rules they become trapezoids whose tops reach this far.
+pub(super) const SHOULDER: f64 = 1e150;
 /// Words that engines which parse rules as text would take for grammar.
 const RESERVED: [&str; 12] =
     ["if", "is", "then", "and", "or", "with", "not", "any", "very", "somewhat", "seldom", "extremely"];
@@ -37,6 +41,13 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
             "a .fis file cannot hold Chiu's classifier, in which the strongest rule wins; export it \
              as .c or .onnx"
         ));
+    }
+    for set in inputs.iter_mut().flat_map(|input| &mut input.sets).filter(|_| base.is_plain()) {
+        set.shape = match (set.shape.kind(), set.shape.parameters()) {
+            (ShapeKind::LinearS, &[foot, top]) => Shape::trapezoid(foot, top, SHOULDER, SHOULDER),
+            (ShapeKind::LinearZ, &[top, foot]) => Shape::trapezoid(-SHOULDER, -SHOULDER, top, foot),
+            _ => set.shape,
+        };
     }
     let always = Shape::gaussian(ALWAYS_WIDTH, 0.0);
     let mut notes = Vec::new();

@@ -1,7 +1,7 @@
 //! The record of a fit as the model file holds it.
 
 use anfis_core::{Error, Result, Stop};
-use anfis_record::{Factor, HeldOut, Record, RuleSummary, Scoring, Spread};
+use anfis_record::{Factor, HeldOut, OtherStyle, Record, RuleSummary, Scoring, Spread};
 use anfis_train::{Epoch, History, Measure, Memory};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,19 @@ pub(super) struct RecordFile {
     checksum: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     text_labels: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    other_style: Option<OtherStyleFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    increasing: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    decreasing: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OtherStyleFile {
+    rules: usize,
+    scores: Vec<f64>,
+    errors: Vec<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -127,6 +140,13 @@ impl From<Record> for RecordFile {
             spreads: record.spreads.into_iter().map(spread).collect(),
             checksum: record.checksum,
             text_labels: record.has_text_labels,
+            other_style: record.other_style.map(|OtherStyle { rules, scores, errors, .. }| OtherStyleFile {
+                rules,
+                scores,
+                errors,
+            }),
+            increasing: record.increasing,
+            decreasing: record.decreasing,
         }
     }
 }
@@ -164,6 +184,9 @@ impl TryFrom<RecordFile> for Record {
         record.held_out = file.held_out.map(held_out).transpose()?;
         record.spreads = file.spreads.into_iter().map(spread).collect();
         record.checksum = file.checksum;
+        record.other_style = file.other_style.map(|it| OtherStyle::new(it.rules, it.scores, it.errors));
+        record.increasing = file.increasing;
+        record.decreasing = file.decreasing;
         record.has_text_labels = file.text_labels;
         record.importance = file.importance;
         record.summaries =

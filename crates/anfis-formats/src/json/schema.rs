@@ -1,7 +1,7 @@
 //! A schema as the model file holds it.
 
 use anfis_core::{Error, Result};
-use anfis_table::{Encoding, Schema, Source, Target};
+use anfis_table::{Bounds, Encoding, Schema, Source, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -12,6 +12,8 @@ pub(super) struct SchemaFile {
     file_columns: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     missing_marks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bounds: Option<(Option<f64>, Option<f64>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +49,7 @@ impl From<&Schema> for SchemaFile {
             };
             SourceFile { name, lag, encoding, marks_missing }
         };
+        let finite = |end: f64| end.is_finite().then_some(end);
         Self {
             sources: schema.sources().iter().cloned().map(source).collect(),
             target: match schema.target().clone() {
@@ -56,6 +59,9 @@ impl From<&Schema> for SchemaFile {
             horizon: schema.horizon(),
             file_columns: schema.file_columns().to_vec(),
             missing_marks: schema.missing_marks().to_vec(),
+            bounds: Some(schema.bounds())
+                .filter(|it| !it.is_open())
+                .map(|it| (finite(it.low()), finite(it.high()))),
         }
     }
 }
@@ -76,8 +82,10 @@ impl TryFrom<SchemaFile> for Schema {
             TargetFile::Classes { column, labels } => Target::Classes { column, labels },
         };
         let sources = file.sources.into_iter().map(source).collect();
-        Ok(Self::new(sources, target, file.horizon)?
+        let (low, high) = file.bounds.unwrap_or_default();
+        Self::new(sources, target, file.horizon)?
             .with_file_columns(file.file_columns)
-            .with_missing_marks(file.missing_marks))
+            .with_missing_marks(file.missing_marks)
+            .with_bounds(Bounds::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))?)
     }
 }

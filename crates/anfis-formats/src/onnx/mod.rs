@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use anfis_core::{Result, ensure};
 use anfis_model::{Inference, Network, Operator, Premises, Readout};
 use anfis_rules::{Combine, Fallback, RuleBase};
+use anfis_table::Bounds;
 use prost::Message;
 
 use self::graph::{Builder, Value};
@@ -25,7 +26,7 @@ const OPSET: i64 = 18;
 ///
 /// # Errors
 /// If no rule concludes on some output.
-pub fn write(model: &Inference) -> Result<Vec<u8>> {
+pub fn write(model: &Inference, bounds: Bounds) -> Result<Vec<u8>> {
     let base = model.rules();
     let builder = Builder::default();
     let network = Network::for_training(base, base.is_first_order());
@@ -59,7 +60,8 @@ pub fn write(model: &Inference) -> Result<Vec<u8>> {
     }
     let values = builder.merge(&parts, &places);
     match model.readout() {
-        Readout::Values => values.apply("Identity"),
+        Readout::Values if bounds.is_open() => values.apply("Identity"),
+        Readout::Values => values.at_least(bounds.low()).at_most(bounds.high()),
         Readout::Softmax => normalized((values - values.reduce("ReduceMax", 1)).apply("Exp")),
         Readout::Shares => normalized(values),
     };

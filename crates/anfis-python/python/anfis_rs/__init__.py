@@ -5,7 +5,7 @@ from ._chiu import ChiuClassifier
 from ._clustering import FuzzyCMeans, SubtractiveClustering
 from ._functions import FuzzyFunctionsClassifier, FuzzyFunctionsRegressor
 from ._load import load
-from ._results import Contribution, Explanation, HeldOut, History, Report, Rules
+from ._results import Contribution, Explanation, HeldOut, History, OtherStyle, Report, Rules
 
 __all__ = [
     "AnfisClassifier",
@@ -18,6 +18,7 @@ __all__ = [
     "FuzzyFunctionsRegressor",
     "HeldOut",
     "History",
+    "OtherStyle",
     "Report",
     "Rules",
     "SubtractiveClustering",

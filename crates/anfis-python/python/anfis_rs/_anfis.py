@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
+
 from . import _native
 from ._base import ATTRIBUTES, Predictor
 from ._data import Path
@@ -15,13 +17,15 @@ from ._tasks import Classifier, Regressor
 
 Self = TypeVar("Self", bound="_Anfis")
 
-_START = "A model or .fis file whose rules are trained further, in place of a partition."
+_START = "A model, rule text or .fis file whose rules are trained further, in place of a partition."
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class _Anfis(Predictor):
     _kind = "anfis"
 
+    style: str = "auto"
+    monotonic_cst: Mapping[str, int] | Sequence[int] | None = None
     partition: str = "auto"
     trainer: str = "auto"
     n_rules: int | None = None
@@ -54,6 +58,16 @@ class _Anfis(Predictor):
             raise ValueError(f"`init` must be the path of a model or .fis file, but is {self.init!r}")
         return None if self.init is None else _native.Model.load(self.init)
 
+    def _directions(self) -> list[tuple[str, bool]]:
+        signs: Any = {} if self.monotonic_cst is None else self.monotonic_cst
+        if not hasattr(signs, "keys"):
+            if np.shape(signs) != (len(self._given),):
+                raise ValueError(f"`monotonic_cst` must have {len(self._given)} entries, one per input")
+            signs = dict(zip(self._given, signs, strict=True))
+        if any(sign not in (-1, 0, 1) for _, sign in signs.items()):
+            raise ValueError(f"`monotonic_cst` must hold only -1, 0 and 1, but is {self.monotonic_cst!r}")
+        return [(str(name), bool(sign > 0)) for name, sign in signs.items() if sign]
+
     def _partial_fit(self: Self, X: Any, y: Any, classes: Any, sample_weight: Any) -> Self:
         if "_model" not in vars(self):
             settings = {**self._settings(), "trainer": "online", "validation_fraction": "0"}
@@ -70,11 +84,14 @@ class _Anfis(Predictor):
 
 
 @documented(ATTRIBUTES, init=_START)
+@dataclass(kw_only=True, eq=False, repr=False)
 class AnfisRegressor(_Anfis, Regressor):
     """Fuzzy rules that predict one or more numbers.
 
-    With no settings it chooses at most 32 Gaussian rules by itself. `None` is the library's default.
+    With no settings it gives plain rules where they cost little. `None` is the library's default.
     """
+
+    bounds: tuple[float | None, float | None] | None = None
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> AnfisRegressor:
         """Go on learning from more rows, by recursive least squares. The first rows place the sets."""
@@ -86,7 +103,7 @@ class AnfisRegressor(_Anfis, Regressor):
 class AnfisClassifier(_Anfis, Classifier):
     """Fuzzy rules that predict a class.
 
-    With no settings it chooses at most 32 Gaussian rules by itself. `None` is the library's default.
+    With no settings it gives plain rules where they cost little. `None` is the library's default.
     """
 
     class_weight: Mapping[Any, float] | str | None = None

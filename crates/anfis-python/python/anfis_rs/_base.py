@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _columns, _data, _native, _parameters
 from ._data import Doubles, Examples, Inputs, Path
-from ._results import Contribution, Explanation, HeldOut, History, Report, Rules
+from ._results import Contribution, Explanation, HeldOut, History, OtherStyle, Report, Rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,9 +21,13 @@ ATTRIBUTES = """
     Attributes
     ----------
     rules_ : Rules
-        The rules in words.
+        The rules in words. Printed, they are rule text, which `anfis_rs.load` reads.
     n_rules_ : int
         Their number.
+    style_ : str
+        "plain", or "precise" for any other kind of model.
+    other_style_ : OtherStyle or None
+        What the style that the default fit did not choose would give.
     n_iter_ : int
         The rounds of training that ran.
     history_ : History or None
@@ -46,7 +50,12 @@ class Predictor(BaseEstimator):
     n_jobs: int | None
 
     def fit(
-        self: Self, X: Any, y: Any, sample_weight: Any = None, validation_data: tuple[Any, Any] | None = None, groups: Any = None
+        self: Self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        validation_data: tuple[Any, Any] | None = None,
+        groups: Any = None,
     ) -> Self:
         """Learn from rows of inputs and their targets.
 
@@ -86,23 +95,29 @@ class Predictor(BaseEstimator):
         new.__dict__.update(self.__dict__)
         inputs = new._first_inputs(X)
         new._learn_targets(y, classes)
-        examples, validation = new._examples(inputs, y, sample_weight)._replace(groups=_data.groups(groups)), None
+        examples, validation = (
+            new._examples(inputs, y, sample_weight)._replace(groups=_data.groups(groups)),
+            None,
+        )
         if validation_data is not None:
             validation = new._examples(new._inputs(validation_data[0]), validation_data[1], None)
-        weights, start = new._class_weights(), new._start()
-        model, notes = _native.Model.fit(examples, validation, settings, weights, start, self.n_jobs)
+        named, start = (new._class_weights(), new._directions()), new._start()
+        model, notes = _native.Model.fit(examples, validation, settings, named, start, self.n_jobs)
         _parameters.warn(notes)
         new._adopt(model.with_text_labels() if new._has_text_labels() else model)
         self.__dict__ = new.__dict__
         return self
 
     def _settings(self) -> dict[str, str]:
-        own = ("class_weight", "init", "n_jobs")
+        own = ("class_weight", "init", "monotonic_cst", "n_jobs")
         parameters = {name: value for name, value in self.get_params(deep=False).items() if name not in own}
         balanced = True if getattr(self, "class_weight", None) == "balanced" else None
         return _parameters.as_text({**parameters, "model": self._kind, "balanced": balanced})
 
     def _class_weights(self) -> list[tuple[str, float]]:
+        return []
+
+    def _directions(self) -> list[tuple[str, bool]]:
         return []
 
     def _has_text_labels(self) -> bool:
@@ -177,6 +192,8 @@ class Predictor(BaseEstimator):
         self.history_ = history and History(history[0], np.array(history[1]), np.array(history[2]))
         self.n_iter_ = len(history[1]) if history else 1
         self.held_out_ = held_out and HeldOut(*held_out)
+        other_style = model.other_style()
+        self.style_, self.other_style_ = model.style(), other_style and OtherStyle(*other_style)
         self.feature_importances_ = np.array(model.importance())
         if len(self._given) > len(self._columns):
             shares = dict(zip(self._columns, model.importance(), strict=True))
@@ -209,7 +226,7 @@ class Predictor(BaseEstimator):
     @property
     def rules_(self) -> Rules:
         """The rules in words."""
-        return Rules._of(self._fitted().rules())
+        return Rules._of(self._fitted())
 
     def explain(self, row: Any, output: Any = None) -> Explanation:
         """Take one prediction apart into what each rule adds.
@@ -219,22 +236,42 @@ class Predictor(BaseEstimator):
         row : list, Series or one-row DataFrame
             The inputs.
         output : str or class label, optional
-            The target or class to explain. The default is the first target, or the predicted class.
+            The target or class to explain. The default is the first target, the predicted class, or the
+            second of two classes.
 
         Returns
         -------
         Explanation
-            For an ANFIS classifier it explains the class's score, before the softmax.
+            For an ANFIS classifier it explains the class's score, or of two classes its log odds.
         """
         model = self._fitted()
         rows, names = self._as_rows(row), model.classes() or model.targets()
-        outputs = self._outputs(rows)
-        if output is None:
-            output = names[int(outputs.argmax()) if model.classes() else 0]
-        if str(output) not in names:
+        self._outputs(rows)  # This warns of a row far outside the training data.
+        if output is not None and str(output) not in names:
             raise ValueError(f"`output` must be one of {names}, but is {output!r}")
-        value, parts = model.explain(self._inputs(rows))[names.index(str(output))]
-        return Explanation(str(output), value, [Contribution(*part) for part in parts], self.rules_)
+        wanted = None if output is None else names.index(str(output))
+        index, value, parts, receipt = model.explain(self._inputs(rows), wanted)
+        rules = Rules._of(model, with_start=True)
+        return Explanation(names[index], value, [Contribution(*part) for part in parts], rules, receipt)
+
+    def strengths(self, X: Any) -> Any:
+        """A frame of each plain rule's strength on each row, or any other rule's share of the strength."""
+        return _data.frame_like(X, self._fitted().strengths(self._inputs(X)))
+
+    def degrees(self, X: Any) -> Any:
+        """A frame of each row's degree in each word, in columns named like "age is low"."""
+        return _data.frame_like(X, self._fitted().degrees(self._inputs(X)))
+
+    def rules_frame(self) -> Any:
+        """A pandas frame with a row per rule: its conditions, any points, its coverage and its text.
+
+        The start of plain rules is rule 0.
+        """
+        return _data.frame_like(None, self._fitted().rule_table()).astype({"rule": int})
+
+    def words_frame(self) -> Any:
+        """A pandas frame with a row per word: its input, its peak, and where its degree ends."""
+        return _data.frame_like(None, self._fitted().word_table())
 
     def report(self, X: Any, y: Any, path: Path | None = None) -> Report:
         """Make one self-contained HTML page of the rules, the sets, and the scores on these rows.
@@ -267,7 +304,7 @@ class Predictor(BaseEstimator):
         Parameters
         ----------
         path : str or PathLike
-            Its extension chooses the format: .fis, .c, .onnx or .json.
+            Its extension chooses the format: .rules, .xlsx, .fis, .c, .onnx or .json.
         name : str, default="anfis"
             The prefix of the C names, and the name of a .fis system.
         single_precision : bool, default=False

@@ -63,6 +63,14 @@ def frame_of(X: Any) -> nw.DataFrame[Any] | None:
     return frame if isinstance(frame, nw.DataFrame) else None
 
 
+def frame_like(X: Any, columns: dict[str, Any]) -> Any:
+    """A frame of the library that `X` is from, with its index if it has one, and otherwise of pandas."""
+    frame = frame_of(X)
+    made = nw.from_dict(columns, backend="pandas" if frame is None else frame.implementation).to_native()
+    index = None if frame is None or not columns else nw.maybe_get_index(frame)
+    return made if index is None else made.set_axis(index[len(index) - len(made) :])
+
+
 def column_names(X: Any) -> list[str] | None:
     frame = frame_of(X)
     return frame.columns if frame is not None and all(isinstance(it, str) for it in frame.columns) else None

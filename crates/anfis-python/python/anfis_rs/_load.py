@@ -19,7 +19,7 @@ _CLASSIFIERS = {"anfis": AnfisClassifier, "chiu": ChiuClassifier, "fuzzy-functio
 
 
 def load(path: Path) -> Any:
-    """Open a model file, a .fis file, or saved clusters.
+    """Open a model file, rule text, a .fis file, or saved clusters.
 
     Parameters
     ----------

@@ -17,6 +17,8 @@ Class = TypeVar("Class", bound=type)
 
 _PYTHON_ONLY = {
     "n_jobs": "The number of threads; one per core by default. Results do not depend on it.",
+    "monotonic_cst": "For each input, or in a dict by name: 1 if the prediction must never fall as it rises, "
+    "-1 if it must never rise, and otherwise 0. It makes the rules plain.",
     "class_weight": 'A dict with the weight of each class, or "balanced" to weigh them equally.',
 }
 
@@ -31,7 +33,7 @@ def as_text(parameters: Mapping[str, Any]) -> dict[str, str]:
             return str(value.integers(2**31))
         if isinstance(value, bool | np.bool_):
             return str(value).lower()
-        return ",".join(map(str, value)) if np.ndim(value) == 1 else str(value)
+        return ",".join("" if it is None else str(it) for it in value) if np.ndim(value) == 1 else str(value)
 
     return {name: text(value) for name, value in parameters.items() if value is not None}
 

@@ -25,7 +25,7 @@ def sets(model: _native.Model, inputs: list[str] | None) -> Figure:
             axes.plot(points, values, label=label)
         axes.set_xlabel(name, parse_math=False)
         axes.set_ylabel("membership")
-        if len(degrees) <= _MOST_IN_LEGEND:
+        if len(degrees) <= _MOST_IN_LEGEND and all(label for label, _ in degrees):
             axes.legend(frameon=False, fontsize="small")
     return figure
 

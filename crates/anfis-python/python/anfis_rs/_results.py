@@ -6,33 +6,38 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
+from . import _native
 from ._data import Doubles
 
 
 class Rules(tuple[str, ...]):
-    """The rules in words, which print well in a terminal and a notebook.
+    """The rules in words. Printed, they are the whole model as text, with what its words mean.
 
     Attributes
     ----------
     details : list of list of str
-        For each rule, the formulas that its sentence leaves out.
+        For each rule, what its sentence leaves out: a cluster's functions, or the classes of its rows.
     coverage : list of float or None
         Each rule's share of the training rows.
     """
 
     details: list[list[str]]
     coverage: list[float | None]
+    _model: _native.Model
 
     @classmethod
-    def _of(cls, rules: list[tuple[str, list[str], float | None]]) -> Rules:
+    def _of(cls, model: _native.Model, with_start: bool = False) -> Rules:
+        rules = model.rules()
+        if with_start and (start := model.start()):
+            rules.append((start, [], None))
         self = cls(text for text, _, _ in rules)
         self.details = [details for _, details, _ in rules]
         self.coverage = [share for _, _, share in rules]
+        self._model = model
         return self
 
     def __repr__(self) -> str:
-        rules = enumerate(zip(self, self.details, strict=True), 1)
-        return "\n".join("\n   ".join([f"{number}. {text}", *details]) for number, (text, details) in rules)
+        return self._model.text().rstrip()
 
     def _repr_html_(self) -> str:
         def row(index: int) -> str:
@@ -41,6 +46,8 @@ class Rules(tuple[str, ...]):
             covered = "" if share is None else f"{share:.1%}"
             return f'<tr><td>{index + 1}</td><td style="text-align: left">{text}</td><td>{covered}</td></tr>'
 
+        if self._model.style() == "plain":
+            return f"<pre>{escape(repr(self))}</pre>"
         header = "<tr><th></th><th>rule</th><th>share of rows</th></tr>"
         return f"<table>{header}{''.join(map(row, range(len(self))))}</table>"
 
@@ -68,17 +75,19 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """One output of one row, as contributions whose amounts add up to `value`, strongest first."""
+    """One output of one row, as contributions whose amounts add up to `value`, strongest first.
+
+    The start of plain rules is among them, and is the last of `rules`. It prints as its `receipt`.
+    """
 
     output: str
     value: float
     contributions: list[Contribution]
     rules: Rules
+    receipt: str
 
     def __repr__(self) -> str:
-        main = [part for part in self.contributions if part.share >= 0.005]
-        lines = [f"{it.share:6.1%} {it.amount:+11.5g}  {it.rule + 1}. {self.rules[it.rule]}" for it in main]
-        return "\n".join([f"{self.output} = {self.value:.6g}", *lines])
+        return self.receipt.rstrip()
 
 
 class History(NamedTuple):
@@ -101,3 +110,11 @@ class HeldOut(NamedTuple):
     errors: list[float]
     linear_errors: list[float]
     scoring: str
+
+
+class OtherStyle(NamedTuple):
+    """The number of rules of the style that was not chosen, and its scores on the same unseen rows."""
+
+    rules: int
+    scores: list[float]
+    errors: list[float]

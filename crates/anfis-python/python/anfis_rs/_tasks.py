@@ -81,8 +81,8 @@ class Regressor(MultiOutputMixin, RegressorMixin, Predictor):
         lower, upper : ndarray
             Each shaped as `predict` returns it.
         """
-        outputs, margins = np.hsplit(self._outputs(X, level), 2)
-        return self._shaped(outputs - margins), self._shaped(outputs + margins)
+        lower, upper = np.hsplit(self._outputs(X, level), 2)
+        return self._shaped(lower), self._shaped(upper)
 
     def forecast(self, series: Any, steps: int = 1) -> Doubles:
         """Continue a frame, oldest row first, with a model that `anfis fit --lags` made."""

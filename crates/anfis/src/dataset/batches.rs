@@ -30,7 +30,9 @@ pub(super) fn find(data: &Dataset) -> Option<(Vec<usize>, Vec<usize>)> {
     let columns: Vec<Repeats> = numbers
         .take(MOST_COLUMNS)
         .map(|(_, span)| Repeats::of(inputs, span.start, &sample))
-        .filter(|column| column.chance < MOST_CHANCE && column.pairs.len() >= FEWEST_PAIRS)
+        .filter(|column| {
+            !column.is_count && column.chance < MOST_CHANCE && column.pairs.len() >= FEWEST_PAIRS
+        })
         .collect();
     let shared_with = |first: &Repeats| -> Vec<usize> {
         let followers =
@@ -47,6 +49,8 @@ pub(super) fn find(data: &Dataset) -> Option<(Vec<usize>, Vec<usize>)> {
 /// How one input repeats.
 struct Repeats {
     input: usize,
+    /// Whether its values are 1, 2, 3 and so on, as those of periods are. That is no measurement.
+    is_count: bool,
     /// That two rows have the same value.
     chance: f64,
     /// Rows that do, in order of that value.
@@ -62,7 +66,8 @@ impl Repeats {
         let pairs: Vec<_> =
             runs().flat_map(|run| run.windows(2)).map(|pair| (pair[0].1, pair[1].1)).collect();
         let step = pairs.len().div_ceil(MOST_PAIRS).max(1);
-        Self { input, chance, pairs: pairs.into_iter().step_by(step).collect() }
+        let is_count = runs().zip(1..).all(|(run, number)| run[0].0 == f64::from(number));
+        Self { input, is_count, chance, pairs: pairs.into_iter().step_by(step).collect() }
     }
 
     fn is_followed_by(&self, other: &Self, inputs: &Samples) -> bool {

@@ -8,9 +8,9 @@ use std::collections::HashMap;
 
 use anfis_core::split::Split;
 use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
-use anfis_rules::Category;
+use anfis_formats::labels::label;
 use anfis_rules::generate::Variables;
-use anfis_table::{Encoding, Labels, MISSING, Schema, Source, Target, find_name};
+use anfis_table::{Labels, Schema, Source, Target, find_name};
 use anfis_train::Examples;
 
 pub(crate) use self::arrangement::Arrangement;
@@ -155,8 +155,8 @@ impl<'a> Dataset<'a> {
         Ok(Self { moments: Some(moments), ..self })
     }
 
-    /// Says which rows belong together, such as the visits of one patient. A fit is then scored on other groups
-    /// than it has learned from, whatever the dates. For a table, give one for each of its rows.
+    /// Says which rows belong together, such as the visits of one patient. A fit is then scored on other
+    /// groups than it has learned from, whatever the dates. For a table, give one for each of its rows.
     ///
     /// # Errors
     /// Unless there is one per row, and for a series.
@@ -302,23 +302,7 @@ impl<'a> Dataset<'a> {
     /// The variables of a rule base for this data.
     pub(crate) fn variables(&self) -> Variables {
         let mut variables = Variables::of(self.examples.inputs(), self.examples.targets());
-        for (source, span) in self.schema.spans() {
-            if source.has_missing_indicator() {
-                variables.inputs[span.start + 1].category =
-                    Some(Category { column: source.label(), level: MISSING[0].to_owned(), other: None });
-            }
-            let Encoding::Categories { levels, .. } = &source.encoding else { continue };
-            for (input, level) in variables.inputs[span].iter_mut().zip(source.indicated_levels()) {
-                let other = (levels.len() == 2).then(|| levels[0].clone());
-                input.category = Some(Category { column: source.label(), level: level.clone(), other });
-            }
-        }
-        for (input, name) in variables.inputs.iter_mut().zip(self.schema.input_names()) {
-            input.name = name;
-        }
-        for (output, name) in variables.outputs.iter_mut().zip(self.schema.target().outputs()) {
-            output.name.clone_from(name);
-        }
+        label(&self.schema, &mut variables.inputs, &mut variables.outputs);
         variables
     }
 }

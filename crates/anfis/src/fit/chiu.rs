@@ -86,6 +86,7 @@ impl Chiu {
         }
         Ok(Outcome {
             judges: Vec::new(),
+            rival: None,
             fitted: job.predictor(fitted),
             trial: Some(job.predictor(rules)),
             history: Some(history),

@@ -38,6 +38,7 @@ pub(super) fn fit(job: &Job, settings: &FuzzyFunctions) -> Result<Outcome> {
     let fitted = if job.holds_out() { fit(count, job.all)? } else { trial.clone() };
     Ok(Outcome {
         judges: Vec::new(),
+        rival: None,
         fitted,
         trial: Some(trial),
         history: None,

@@ -2,16 +2,18 @@
 
 use anfis_core::{Error, Result};
 use anfis_functions::FuzzyFunctions;
+use anfis_plain::Direction;
 use anfis_rules::ShapeKind;
 use anfis_train::Trainer;
 
-use super::automatic::Automatic;
 use super::chiu::Chiu;
 use super::functions;
 use super::job::{Job, Outcome};
 use super::partition::Partition;
 use super::partitioned::Partitioned;
 use super::start::{JointClustering, Start};
+use super::style::Styled;
+use crate::Style;
 
 /// One call of an estimator's builder. A method takes its choices in any order.
 #[derive(Clone, Debug)]
@@ -27,6 +29,8 @@ pub(crate) enum Choice {
     KeepOrder,
     Chiu(Chiu),
     Functions(FuzzyFunctions),
+    Style(Style),
+    Directions(Vec<(String, Direction)>),
 }
 
 impl Choice {
@@ -42,13 +46,15 @@ impl Choice {
             Self::KeepOrder => "matlab",
             Self::Chiu(_) => "chiu",
             Self::Functions(_) => "functions",
+            Self::Style(_) => "style",
+            Self::Directions(all) => all.first().map_or("increasing", |(_, direction)| direction.name()),
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum FitMethod {
-    Automatic(Automatic),
+    Automatic(Styled),
     Partitioned(Box<Partitioned>),
     Chiu(Chiu),
     Functions(FuzzyFunctions),
@@ -88,15 +94,20 @@ impl FitMethod {
         }
         match start {
             Some(start) => Self::Partitioned(Box::new(Partitioned::new(start))),
-            None => Self::Automatic(Automatic::default()),
+            None => Self::Automatic(Styled::default()),
         }
     }
 
     /// Applies a choice, unless this method has no such setting.
     fn take(&mut self, choice: &Choice) -> bool {
         match (self, choice) {
-            (Self::Automatic(automatic), &Choice::Rules(rules)) => automatic.rules = Some(rules),
-            (Self::Automatic(automatic), &Choice::Epochs(epochs)) => automatic.epochs = Some(epochs),
+            (Self::Automatic(automatic), &Choice::Rules(rules)) => automatic.precise.rules = Some(rules),
+            (Self::Automatic(automatic), &Choice::Epochs(epochs)) => automatic.precise.epochs = Some(epochs),
+            (Self::Automatic(automatic), &Choice::Style(style)) => automatic.style = style,
+            (Self::Automatic(automatic), Choice::Directions(directions)) => {
+                automatic.directions.clone_from(directions)
+            }
+            (_, &Choice::Style(style)) => return style != Style::Plain,
             (Self::Chiu(chiu), &Choice::Epochs(epochs)) => chiu.tuning.epochs = Some(epochs),
             (Self::Partitioned(partitioned), choice) => return take_partitioned(partitioned, choice),
             // These say what the method is anyway.

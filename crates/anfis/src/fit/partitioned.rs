@@ -66,6 +66,7 @@ impl Partitioned {
         let trial = job.predictor(trained.rules.clone());
         let as_trained = Outcome {
             judges: Vec::new(),
+            rival: None,
             fitted: trial.clone(),
             trial: None,
             history: Some(trained.history),

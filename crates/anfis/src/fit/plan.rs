@@ -4,9 +4,10 @@
 
 use anfis_core::split::Split;
 use anfis_core::{Error, Observer, Result, check, parallel};
+use anfis_plain::Direction;
 use anfis_record::Scoring;
 use anfis_rules::RuleBase;
-use anfis_table::Note;
+use anfis_table::{Bounds, Note};
 
 use super::job::{Job, Judge, Outcome, Trial, dealt};
 use super::method::FitMethod;
@@ -35,6 +36,8 @@ pub(crate) struct Plan<'a> {
     pub method: FitMethod,
     pub class_weights: &'a ClassWeights,
     pub validation_fraction: Option<f64>,
+    /// Those of the data's schema hold if none are given.
+    pub bounds: Option<Bounds>,
     pub seed: u64,
     /// Whether to estimate the error, which for some methods takes further fits.
     pub is_scored: bool,
@@ -63,6 +66,11 @@ impl Plan<'_> {
             (0.0..1.0).contains(&fraction),
             "at least 0 and below 1",
         )?;
+        let mut schema = data.schema.clone().with_bounds(self.bounds.unwrap_or(data.schema.bounds()))?;
+        let directions = match &self.method {
+            FitMethod::Automatic(method) => method.directions_in(&schema)?,
+            _ => Vec::new(),
+        };
         validation.map_or(Ok(()), |validation| self.check_validation(data, validation))?;
         let validation = validation.map(|rows| self.class_weights.apply(data, rows)).transpose()?;
         let mut notes = self.class_weights.notes(data);
@@ -82,6 +90,10 @@ impl Plan<'_> {
             FitMethod::Partitioned(method) => {
                 summary::made_readable(outcome.fitted, all, !method.keep_order)?
             }
+            FitMethod::Automatic(_) if outcome.fitted.rules().is_some_and(RuleBase::is_plain) => {
+                schema = schema.with_commonest_categories();
+                outcome.fitted
+            }
             _ => summary::made_readable(outcome.fitted, all, true)?,
         };
         let mut record = summary::record(rows.tamed, &fitted, observer)?;
@@ -89,6 +101,14 @@ impl Plan<'_> {
         record.history = outcome.history;
         record.memory = outcome.memory;
         record.checksum = Some(given.checksum());
+        for (source, span) in schema.spans() {
+            match directions.iter().find(|(input, _)| *input == span.start) {
+                Some((_, Direction::Increasing)) => record.increasing.push(source.label()),
+                Some((_, Direction::Decreasing)) => record.decreasing.push(source.label()),
+                None => {}
+            }
+        }
+        unseen.clamp(schema.bounds());
         if scoring == Scoring::Later {
             notes.extend(unseen.allow_for_drift(data.schema.target().columns()));
         }
@@ -100,7 +120,7 @@ impl Plan<'_> {
         // The rows of a bundle err alike, which would pass for evidence of where errors are large.
         let independent = rows.arrangement.representatives().map(|rows| all.select(&rows)).transpose()?;
         unseen.record(scoring, &fitted, independent.as_ref().unwrap_or(all), &mut record)?;
-        Ok(Model::new(data.schema.clone(), fitted, Some(linear), record)?.with_notes(notes))
+        Ok(Model::new(schema, fitted, Some(linear), record)?.with_notes(notes))
     }
 
     fn is_automatic(&self) -> bool {
@@ -128,7 +148,7 @@ impl Plan<'_> {
         unseen: &mut Unseen,
         observer: &dyn Observer,
     ) -> Result<(Outcome, RuleBase)> {
-        let job = Job::new(data.variables(), &data.examples, trials, self.seed, observer)?;
+        let job = Job::new(data, trials, self.seed, observer)?;
         let mut outcome = self.method.fit(&job)?;
         if outcome.judges.is_empty() {
             let predictor = outcome.trial.as_ref().unwrap_or(&outcome.fitted);
@@ -147,6 +167,13 @@ impl Plan<'_> {
                     predictor,
                     &job.lines[*trial],
                 )?;
+            }
+        }
+        if let Some(rival) = &outcome.rival {
+            for Judge { trial, rows, predictor } in &rival.judges {
+                if let Some((data, _)) = scored.get(*trial) {
+                    unseen.add_rival(&data.examples.select(rows)?, predictor, rival.rules)?;
+                }
             }
         }
         Ok((outcome, job.linear.rules))

@@ -1,9 +1,9 @@
 //! The score and the intervals of a fit, from predictions of rows that it had not seen.
 
 use anfis_core::{Matrix, Result, UncheckedSamples, random};
-use anfis_record::{HeldOut, Record, Scoring, Spread};
+use anfis_record::{HeldOut, OtherStyle, Record, Scoring, Spread};
 use anfis_rules::rounded;
-use anfis_table::Note;
+use anfis_table::{Bounds, Note};
 use anfis_train::Examples;
 
 use super::job::mean;
@@ -27,6 +27,8 @@ pub(super) struct Unseen {
     units: Vec<usize>,
     predicted: Vec<f64>,
     linear: Vec<f64>,
+    /// The other style's predictions, if it was fitted, and its number of rules.
+    rival: Option<(Vec<f64>, usize)>,
     /// For each row in time order, the middle of the stretch that its model learned from.
     learned_around: Vec<f64>,
     /// For each target that drifts, by how much in one unit of time.
@@ -50,6 +52,17 @@ impl Unseen {
         Ok(())
     }
 
+    /// The same rows must have been added already, in the same order.
+    pub fn add_rival(&mut self, rows: &Examples, rival: &Predictor, rules: usize) -> Result<()> {
+        self.rival.get_or_insert((Vec::new(), rules)).0.extend(rival.predict(rows.inputs())?.values());
+        Ok(())
+    }
+
+    pub fn clamp(&mut self, bounds: Bounds) {
+        bounds.clamp(&mut self.predicted);
+        self.rival.iter_mut().for_each(|(predicted, _)| bounds.clamp(predicted));
+    }
+
     pub fn joined(all: Vec<Self>) -> Self {
         let mut whole = Self::default();
         for later in all {
@@ -64,8 +77,8 @@ impl Unseen {
 
     /// Finds the targets whose errors on later rows are mostly of one sign, and returns a note for each.
     ///
-    /// Such an error grows with a row's distance from the middle of the training rows. New rows lie farther from
-    /// the final model's middle than these did from their trials', so the intervals allow for that.
+    /// Such an error grows with a row's distance from the middle of the training rows. New rows lie farther
+    /// from the final model's middle than these did from their trials', so the intervals allow for that.
     pub fn allow_for_drift(&mut self, names: &[String]) -> Vec<Note> {
         let actual =
             || self.parts.iter().filter(|part| !part.has_classes()).flat_map(|part| part.targets().values());
@@ -105,12 +118,17 @@ impl Unseen {
         let outputs = rows.targets().columns();
         let predicted = Matrix::computed(self.predicted, outputs);
         let linear = Matrix::computed(self.linear, outputs);
-        let scores = |predicted| Metrics::of(&rows, predicted).map(|metrics| metrics.scores());
+        let scores = |predicted: &Matrix| Metrics::of(&rows, predicted).map(|metrics| metrics.scores());
         let mut held_out = HeldOut::new(rows.rows(), scores(&predicted)?, scores(&linear)?);
         held_out.scoring = scoring;
         held_out.errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units))?;
         held_out.linear_errors = Metrics::standard_errors(&rows, &linear, Some(&self.units))?;
         record.held_out = Some(held_out);
+        if let Some((predicted, rules)) = self.rival {
+            let predicted = Matrix::computed(predicted, outputs);
+            let errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units))?;
+            record.other_style = Some(OtherStyle::new(rules, scores(&predicted)?, errors));
+        }
         if rows.has_classes() {
             return Ok(());
         }

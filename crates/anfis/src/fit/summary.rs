@@ -23,12 +23,11 @@ pub(super) fn made_readable(predictor: Predictor, rows: &Examples, reorder: bool
     let mut order: Vec<usize> = (0..base.rules().len()).collect();
     if reorder {
         let summaries = summaries(&predictor, rows)?;
+        let coverage = |rule: usize| summaries.get(rule).map_or(0.0, |summary| summary.coverage);
         let last = |rule: usize| base.rules()[rule].conditions.is_empty();
-        order.sort_by(|&a, &b| {
-            last(a).cmp(&last(b)).then(summaries[b].coverage.total_cmp(&summaries[a].coverage))
-        });
+        order.sort_by(|&a, &b| last(a).cmp(&last(b)).then(coverage(b).total_cmp(&coverage(a))));
     }
-    Ok(Predictor::of_rules(base.select_rules(&order)?.name_sets(rows.inputs()), rows.has_classes()))
+    Ok(Predictor::of_rules(base.select_rules(&order)?.name_sets(), rows.has_classes()))
 }
 
 /// A record of what the rules do on their training rows.
@@ -61,7 +60,7 @@ pub(crate) fn summaries(predictor: &Predictor, rows: &Examples) -> Result<Vec<Ru
             .collect();
         RuleSummary::new(weights.iter().sum::<f64>() / total, means)
     };
-    Ok((0..shares.columns()).map(summary).collect())
+    Ok((0..predictor.rule_count()).map(summary).collect())
 }
 
 /// For each source column, how much the predictions change when its cells are shuffled among the

@@ -49,17 +49,16 @@ impl Model {
         let rows = &data.examples;
         let width = data.schema.target().outputs().len();
         let classes = self.classes().is_some();
-        let widened = |predictor: &Predictor| {
-            let predicted = predictor.predict(rows.inputs())?;
+        let widened = |predicted: Matrix| {
             let padded = predicted
                 .iter()
                 .flat_map(|row| row.iter().copied().chain(std::iter::repeat(0.0)).take(width));
-            Ok::<_, crate::Error>(Matrix::computed(padded.collect::<Vec<_>>(), width))
+            Matrix::computed(padded.collect::<Vec<_>>(), width)
         };
         let (baseline_name, baseline) = match self.baseline.clone() {
             Some(base) => (
                 if classes { "logistic regression" } else { "linear regression" },
-                widened(&Predictor::of_rules(base, classes))?,
+                widened(Predictor::of_rules(base, classes).predict(rows.inputs())?),
             ),
             None => {
                 let means: Vec<f64> =
@@ -67,7 +66,7 @@ impl Model {
                 ("the mean", Matrix::computed(means.repeat(rows.rows()), width))
             }
         };
-        let predicted = widened(&self.predictor)?;
+        let predicted = widened(self.predict(rows.inputs())?);
         let units = Arrangement::of(&data).units(&(0..rows.rows()).collect::<Vec<_>>());
         let errors = Metrics::standard_errors(rows, &predicted, Some(&units))?;
         let baseline_errors = Metrics::standard_errors(rows, &baseline, Some(&units))?;

@@ -48,24 +48,30 @@ impl Model {
         })
     }
 
-    /// Reads the bytes of a model file or a `.fis` file, which their contents tell apart.
+    /// Reads the bytes of a model file, a `.fis` file or rule text, which their contents tell apart.
     ///
     /// # Errors
-    /// As [`from_json`](Self::from_json) and [`fis::read`].
+    /// As [`from_json`](Self::from_json), [`fis::read`] and [`from_text`](Self::from_text).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (text, ..) = anfis_disk::guess_encoding(bytes).decode(bytes);
         if text.trim_start().starts_with('{') {
             return Self::from_json(&text);
         }
+        let lower = text.to_ascii_lowercase();
+        if lower.lines().any(|line| line.trim_start().starts_with("[system]")) {
+            return Self::from_rules(fis::read(&text)?);
+        }
+        let is_grammar = |word: &str| ["if", "then", "always", "starts", "predict"].contains(&word);
         ensure!(
-            text.to_ascii_lowercase().contains("[system]"),
+            lower.split_whitespace().any(is_grammar),
             Malformed,
-            "this is neither an anfis model nor a .fis file"
+            "this is neither an anfis model nor a .fis file, nor has it rules such as \"if x is \
+             high then y +3\""
         );
-        Self::from_rules(fis::read(&text)?)
+        Self::from_text(&text)
     }
 
-    /// Opens a model file or a `.fis` file.
+    /// Opens a model file, a `.fis` file or rule text.
     ///
     /// # Errors
     /// If it cannot be read, and as [`from_bytes`](Self::from_bytes).
@@ -82,32 +88,63 @@ impl Model {
         anfis_disk::write(path.as_ref(), self.to_json()?.as_bytes())
     }
 
-    /// Writes the format that the extension names: `.fis`, `.c`, `.onnx` or `.json`. Returns notes
-    /// on what the user of that file must know.
+    /// Writes the format that the extension names: `.rules`, `.xlsx`, `.fis`, `.c`, `.onnx` or `.json`.
+    /// Returns notes on what the user of that file must know.
     ///
     /// # Errors
     /// If the format cannot hold this model, or the file cannot be written.
     pub fn export(&self, path: impl AsRef<Path>, settings: &ExportSettings) -> Result<Vec<String>> {
         let path = path.as_ref();
         let format = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if !["rules", "xlsx", "fis", "c", "onnx", "json"].contains(&format.as_str()) {
+            return Err(error!(Unsupported, "the name must end in .rules, .xlsx, .fis, .c, .onnx or .json")
+                .in_file(path.display()));
+        }
         if settings.float && format != "c" {
             return Err(Error::Inapplicable { name: "float", method: format!("a .{format} file") });
         }
-        let inference = match (format.as_str(), &self.predictor) {
-            ("json", _) => return self.save(path).map(|()| Vec::new()),
-            ("fis" | "c" | "onnx", Predictor::Rules(inference)) => inference,
-            ("fis" | "c" | "onnx", Predictor::Functions(_)) => {
+        let mut notes = Vec::new();
+        let bytes = match (format.as_str(), &self.predictor) {
+            ("json", _) => self.to_json()?.into_bytes(),
+            (_, Predictor::Functions(_)) => {
                 return Err(error!(
                     Unsupported,
                     "fuzzy functions have no rules, so a .{format} file cannot hold them; use .json"
                 ));
             }
-            _ => {
-                return Err(error!(Unsupported, "the name must end in .fis, .c, .onnx or .json")
-                    .in_file(path.display()));
+            ("rules", _) => self.to_text()?.into_bytes(),
+            ("xlsx", Predictor::Rules(inference)) => {
+                notes.push(
+                    "type the inputs in row 2 of the sheet Predict, and copy that row down for more"
+                        .to_owned(),
+                );
+                self.workbook(inference)?
+            }
+            (_, Predictor::Rules(inference)) => {
+                self.for_engine(&format, &self.with_raw_inputs(inference, &mut notes)?, settings, &mut notes)?
             }
         };
-        let mut notes = Vec::new();
+        anfis_disk::write(path, &bytes).map(|()| notes)
+    }
+
+    #[cfg(feature = "xlsx")]
+    fn workbook(&self, inference: &Inference) -> Result<Vec<u8>> {
+        let labeled = self.labeled_rules().unwrap_or_else(|| inference.rules().clone());
+        anfis_formats::xlsx::write(
+            &self.schema,
+            inference,
+            &anfis_formats::text::wording(&self.schema, &labeled),
+        )
+    }
+
+    #[cfg(not(feature = "xlsx"))]
+    fn workbook(&self, _: &Inference) -> Result<Vec<u8>> {
+        Err(error!(Unsupported, "writing .xlsx needs the xlsx feature of the anfis crate"))
+    }
+
+    /// The rules for an engine that takes only numbers, with the name of each indicator saying what to give
+    /// it.
+    fn with_raw_inputs(&self, inference: &Inference, notes: &mut Vec<String>) -> Result<Inference> {
         if self.schema.sources().iter().any(|source| matches!(source.encoding, Encoding::Categories { .. })) {
             notes.push(
                 "each category is an input of its own, named like column=level, that takes 1 or 0".to_owned(),
@@ -122,27 +159,40 @@ impl Model {
                 .push(format!("where {name:?} is missing, give {fill} for it, and 1 for the input after it"));
             inputs[span.start + 1].name += &format!(":{fill}");
         }
-        let inference =
-            &Inference::new(RuleBase::new(inputs, outputs, rules, logic)?).with_readout(inference.readout());
-        let bytes = match format.as_str() {
-            "c" => c::write(inference, &self.rule_texts(), settings)?.into_bytes(),
+        Ok(Inference::new(RuleBase::new(inputs, outputs, rules, logic)?).with_readout(inference.readout()))
+    }
+
+    fn for_engine(
+        &self,
+        format: &str,
+        inference: &Inference,
+        settings: &ExportSettings,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<u8>> {
+        let bounds = self.schema.bounds();
+        match format {
+            "c" => Ok(c::write(inference, bounds, &self.to_text()?, settings)?.into_bytes()),
             #[cfg(feature = "onnx")]
-            "onnx" => anfis_formats::onnx::write(inference)?,
+            "onnx" => anfis_formats::onnx::write(inference, bounds),
             #[cfg(not(feature = "onnx"))]
-            "onnx" => {
-                return Err(error!(Unsupported, "writing .onnx needs the onnx feature of the anfis crate"));
-            }
+            "onnx" => Err(error!(Unsupported, "writing .onnx needs the onnx feature of the anfis crate")),
             _ => {
+                ensure!(
+                    bounds.is_open(),
+                    Unsupported,
+                    "a .fis file cannot keep predictions within bounds; export it as .c, .onnx or .xlsx"
+                );
                 let written = fis::write(inference.rules(), &settings.prefix)?;
                 notes.extend(written.notes);
                 if self.classes().is_some() {
-                    let note = "each class is an output; the highest score wins, and their softmax gives \
-                                probabilities";
-                    notes.push(note.to_owned());
+                    notes.push(
+                        "each class is an output; the highest score wins, and their softmax gives \
+                        probabilities"
+                            .to_owned(),
+                    );
                 }
-                written.text.into_bytes()
+                Ok(written.text.into_bytes())
             }
-        };
-        anfis_disk::write(path, &bytes).map(|()| notes)
+        }
     }
 }

@@ -2,19 +2,22 @@
 
 mod cautions;
 mod evaluate;
+mod explain;
 mod files;
 mod predictor;
 mod revise;
 mod scores;
 mod series;
+mod tables;
 mod text;
 
 use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
 use anfis_functions::FittedFunctions;
-use anfis_model::Explanation;
 use anfis_record::Record;
-use anfis_rules::RuleBase;
+use anfis_rules::{Input, RuleBase, Words};
 use anfis_table::{Note, Schema, Table, Target};
+
+use crate::Style;
 
 #[cfg(feature = "read")]
 pub(crate) use self::cautions::Cautions;
@@ -24,7 +27,7 @@ pub(crate) use self::evaluate::with_any_classes;
 pub use self::files::ExportSettings;
 pub(crate) use self::predictor::Predictor;
 
-/// A fitted or imported model. Printing it gives its rules in words.
+/// A fitted or imported model. Printing it gives its [rule text](Self::to_text).
 ///
 /// Its outputs are the targets, or for a classifier the probability of each class.
 #[derive(Clone, Debug)]
@@ -42,8 +45,16 @@ impl Model {
         schema: Schema,
         predictor: Predictor,
         baseline: Option<RuleBase>,
-        record: Record,
+        mut record: Record,
     ) -> Result<Self> {
+        // A file of format version 1 has a summary of any start too.
+        if predictor
+            .rules()
+            .and_then(RuleBase::start)
+            .is_some_and(|start| record.summaries.len() == start + 1)
+        {
+            record.summaries.pop();
+        }
         let outputs = schema.target().outputs().len();
         let classes = schema.target().classes().is_some();
         let baseline_size = baseline.iter().map(|base| (base.inputs().len(), base.outputs().len()));
@@ -68,7 +79,16 @@ impl Model {
             && !matches!(&predictor, Predictor::Functions(functions) if functions.has_classes() != classes);
         ensure!(consistent, Inconsistent, "the model's record does not match its columns and rules");
         let learned_on = baseline.as_ref().or(predictor.rules()).map_or(&[][..], RuleBase::inputs);
-        let schema = schema.with_ranges(learned_on.iter().map(|input| input.range).collect());
+        // Rule text does not say where plain rules, or an input without sets, were learned.
+        let is_unknown = |input: &Input| {
+            baseline.is_none() && (input.range.0 == input.range.1 || Words::of(input).is_some())
+        };
+        let schema = schema.with_ranges(
+            learned_on
+                .iter()
+                .map(|input| if is_unknown(input) { (-1e150, 1e150) } else { input.range })
+                .collect(),
+        );
         Ok(Self { schema, predictor, baseline, record, notes: Vec::new() })
     }
 
@@ -128,7 +148,12 @@ impl Model {
         }
     }
 
-    /// The number of rules, or of clusters.
+    /// Whether its rules are plain, or of any other kind.
+    pub fn style(&self) -> Style {
+        if self.rules().is_some_and(RuleBase::is_plain) { Style::Plain } else { Style::Precise }
+    }
+
+    /// The number of rules, or of clusters. The start of plain rules does not count.
     pub fn rule_count(&self) -> usize {
         self.predictor.rule_count()
     }
@@ -143,7 +168,11 @@ impl Model {
     /// # Errors
     /// If the rows are not finite or have the wrong width.
     pub fn predict(&self, inputs: &(impl AsSamples + ?Sized)) -> Result<Matrix> {
-        self.predictor.predict(&inputs.as_samples()?)
+        let outputs = self.predictor.predict(&inputs.as_samples()?)?;
+        let columns = outputs.columns();
+        let mut values = outputs.into_values();
+        self.schema.bounds().clamp(&mut values);
+        Ok(Matrix::computed(values, columns))
     }
 
     /// Writes the outputs for one row. A rule base allocates nothing.
@@ -152,7 +181,9 @@ impl Model {
     /// If the row is not finite, or either slice has the wrong length.
     #[inline]
     pub fn predict_row(&self, row: &[f64], outputs: &mut [f64]) -> Result<()> {
-        self.predictor.predict_row(row, outputs)
+        self.predictor.predict_row(row, outputs)?;
+        self.schema.bounds().clamp(outputs);
+        Ok(())
     }
 
     /// The outputs for each row of a table, whose columns are found by name. For a series, they
@@ -161,7 +192,7 @@ impl Model {
     /// # Errors
     /// As [`Schema::encode`].
     pub fn predict_table(&self, table: &Table) -> Result<Matrix> {
-        self.predictor.predict(&self.schema.encode(table)?)
+        self.predict(&self.schema.encode(table)?)
     }
 
     /// The likeliest class of each row.
@@ -202,6 +233,29 @@ impl Model {
         Ok(Matrix::computed(margins, quantiles.len()))
     }
 
+    /// The lower and the upper ends of those intervals, within the model's bounds.
+    ///
+    /// # Errors
+    /// As [`margins`](Self::margins).
+    pub fn intervals(
+        &self,
+        inputs: &(impl AsSamples + ?Sized),
+        predicted: &Samples,
+        level: f64,
+    ) -> Result<[Matrix; 2]> {
+        let margins = self.margins(inputs, predicted, level)?;
+        Ok([-1.0, 1.0].map(|side| {
+            let mut ends: Vec<f64> = predicted
+                .values()
+                .iter()
+                .zip(margins.values())
+                .map(|(value, margin)| value + side * margin)
+                .collect();
+            self.schema.bounds().clamp(&mut ends);
+            Matrix::computed(ends, margins.columns())
+        }))
+    }
+
     /// Checks that the model can give intervals at this level.
     ///
     /// # Errors
@@ -227,26 +281,5 @@ impl Model {
             "an interval at level {level} needs {needed} held-out row(s), and this model has {held_out}"
         );
         Ok(self.record.residuals.iter().map(|sizes| sizes[rank - 1]).collect())
-    }
-
-    /// Takes each output for one row apart, into amounts that add up to it. For an ANFIS
-    /// classifier the outputs explained are the class scores, before the softmax.
-    ///
-    /// # Errors
-    /// If the row is not finite or has the wrong length.
-    pub fn explain(&self, row: &[f64]) -> Result<Vec<Explanation>> {
-        let functions = match &self.predictor {
-            Predictor::Rules(inference) => return inference.explain(row),
-            Predictor::Functions(functions) => functions,
-        };
-        check::row(row, self.schema.width())?;
-        let row = Samples::computed(row, row.len());
-        let memberships = functions.memberships(&row)?;
-        let values = functions.local_values(&row)?;
-        let explanation = |output: usize| {
-            let own_values = values[0].iter().skip(output).step_by(functions.outputs());
-            Explanation::of_mean(memberships[0].iter().copied().zip(own_values.copied()))
-        };
-        Ok((0..functions.outputs()).map(explanation).collect())
     }
 }

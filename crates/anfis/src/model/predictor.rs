@@ -26,7 +26,7 @@ impl Predictor {
 
     pub fn rule_count(&self) -> usize {
         match self {
-            Self::Rules(inference) => inference.rules().rules().len(),
+            Self::Rules(inference) => inference.rules().start().unwrap_or(inference.rules().rules().len()),
             Self::Functions(functions) => functions.centers().rows(),
         }
     }

@@ -18,6 +18,11 @@ impl Model {
     /// If this is no ANFIS model, the rows have other columns, or the observer cancels.
     pub fn update(&self, data: &Dataset, forgetting: f64, observer: &dyn Observer) -> Result<Self> {
         let base = &self.rules_to_train()?;
+        ensure!(
+            self.record.increasing.is_empty() && self.record.decreasing.is_empty(),
+            Incompatible,
+            "online learning cannot keep this model increasing or decreasing; fit it anew"
+        );
         data.require_columns_of(&self.schema)?;
         ensure!(
             data.schema.target().classes() == self.classes(),
@@ -35,6 +40,7 @@ impl Model {
         record.rows = record.rows.saturating_add(data.rows());
         record.history = Some(history);
         record.held_out = None;
+        record.other_style = None;
         record.residuals.clear();
         record.spreads.clear();
         record.checksum = None;

@@ -3,14 +3,16 @@
 use anfis_cluster::{FuzzyCMeans, MAX_CLUSTERS};
 use anfis_core::{Observer, Result, check, ensure};
 use anfis_functions::{FuzzyFunctions, Transform};
+use anfis_plain::Direction;
 use anfis_rules::{RuleBase, ShapeKind};
 use anfis_train::{Method, Trainer};
 
 use super::values::{Options, parse};
 use crate::fit::{ClassWeights, default_c_means};
-use crate::{Chiu, Dataset, Estimator, Model, Partition};
+use crate::{Chiu, Dataset, Estimator, Model, Partition, Schema, Style};
 
 const PARTITIONS: [&str; 6] = ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
+const STYLES: [Style; 3] = [Style::Auto, Style::Plain, Style::Precise];
 const TRAINERS: [(&str, Option<Method>); 6] = [
     ("auto", None),
     ("least-squares", Some(Method::LeastSquares)),
@@ -90,7 +92,41 @@ impl Options {
             _ => self.anfis(data, start)?,
         };
         estimator.class_weights = self.weights()?;
+        if let Some(name) = self.choice("style", &STYLES.map(Style::name))? {
+            estimator =
+                estimator.style(STYLES.into_iter().find(|style| style.name() == name).unwrap_or_default());
+        }
+        for (column, direction) in self.directions(data.schema())? {
+            estimator = estimator.directed(column, direction);
+        }
+        if let Some((low, high)) = self.bounds()? {
+            estimator = estimator.bounds(low, high);
+        }
         self.apply("seed", estimator, Estimator::seed)
+    }
+
+    /// A column is given by name, or by its position in the file from 1.
+    fn directions(&self, schema: &Schema) -> Result<Vec<(String, Direction)>> {
+        let mut all = self.directions.clone();
+        for direction in [Direction::Increasing, Direction::Decreasing] {
+            let is_column = |name: &&str| schema.columns().contains(name);
+            let whole = self.text(direction.name()).filter(is_column).map(|name| vec![name.to_owned()]);
+            for name in whole.map_or_else(|| self.list::<String>(direction.name()), Ok)? {
+                let place = name.parse::<usize>().ok().filter(|_| !is_column(&name.as_str()));
+                let column = place.and_then(|place| schema.file_columns().get(place.checked_sub(1)?));
+                all.push((column.cloned().unwrap_or(name), direction));
+            }
+        }
+        Ok(all)
+    }
+
+    /// An end that is left empty is open.
+    fn bounds(&self) -> Result<Option<(f64, f64)>> {
+        let Some(text) = self.text("bounds") else { return Ok(None) };
+        let ends: Vec<&str> = text.split(',').map(str::trim).collect();
+        check::setting("bounds", text, ends.len() == 2, "like LOW,HIGH, of which one may be empty")?;
+        let end = |text: &str, open: f64| if text.is_empty() { Ok(open) } else { parse("bounds", text) };
+        Ok(Some((end(ends[0], f64::NEG_INFINITY)?, end(ends[1], f64::INFINITY)?)))
     }
 
     fn weights(&self) -> Result<ClassWeights> {

@@ -82,6 +82,22 @@ const FIT_OR_CLUSTER: &[Purpose] = &[Purpose::Fit, Purpose::Cluster];
 const ALL: &[Purpose] = &[Purpose::Fit, Purpose::Cluster, Purpose::Compare];
 
 pub(super) const SETTINGS: &[SettingInfo] = &[
+    setting(
+        "style",
+        "NAME",
+        FIT,
+        "plain for a few short rules, precise for the lowest error, or auto for \
+        plain where that costs little",
+    )
+    .by_default("auto"),
+    setting(
+        "increasing",
+        "A,B",
+        FIT,
+        "Inputs with which the prediction never falls; this makes the rules plain",
+    ),
+    setting("decreasing", "A,B", FIT, "Inputs with which it never rises"),
+    setting("bounds", "LOW,HIGH", FIT, "What predictions stay within; either end may be left open"),
     setting("model", "KIND", FIT, "anfis, chiu or fuzzy-functions").by_default("anfis"),
     setting(
         "partition",

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use anfis_cluster::Kernel;
 use anfis_core::{Error, Result, check};
+use anfis_plain::Direction;
 
 use super::table::{SETTINGS, SettingInfo};
 
@@ -16,6 +17,7 @@ use super::table::{SETTINGS, SettingInfo};
 pub struct Options {
     values: BTreeMap<String, String>,
     pub(super) class_weights: Vec<(String, f64)>,
+    pub(super) directions: Vec<(String, Direction)>,
     pub(super) lenient: bool,
     read: RefCell<BTreeSet<&'static str>>,
 }
@@ -73,6 +75,11 @@ impl Options {
         Self { class_weights, ..self }
     }
 
+    /// Gives inputs their directions, by names that unlike in the text of `increasing` may hold anything.
+    pub fn with_directions(self, directions: Vec<(String, Direction)>) -> Self {
+        Self { directions, ..self }
+    }
+
     /// The settings that nothing has asked for, because they do not apply to the chosen method. A method
     /// that is not random may still be given a seed.
     pub fn unused(&self) -> Vec<&str> {
@@ -109,7 +116,7 @@ impl Options {
         let mut values = self.values.clone();
         values.retain(|name, _| keep(name));
         values.insert(name.to_owned(), value.to_owned());
-        Self { values, class_weights: self.class_weights.clone(), lenient: true, read: RefCell::default() }
+        Self { values, class_weights: self.class_weights.clone(), lenient: true, ..Self::default() }
     }
 
     /// Counts as used the settings that a part took from these and used.

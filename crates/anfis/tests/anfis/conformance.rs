@@ -10,8 +10,10 @@ use anfis_testkit::{largest_gap, rmse};
 use crate::{grades, message, waves};
 
 /// Each estimator as its task and named settings.
-const ESTIMATORS: [&str; 27] = [
+const ESTIMATORS: [&str; 30] = [
     "numbers",
+    "numbers style=plain",
+    "numbers style=precise",
     "numbers partition=grid",
     "numbers partition=grid mf_type=triangle trainer=hybrid",
     "numbers preset=matlab",
@@ -25,6 +27,7 @@ const ESTIMATORS: [&str; 27] = [
     "numbers model=fuzzy-functions",
     "numbers model=fuzzy-functions improved=true",
     "classes",
+    "classes style=plain",
     "classes partition=grid",
     "classes partition=subtractive trainer=hybrid",
     "classes partition=kernel-fcm trainer=lm",

@@ -4,7 +4,9 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
-use anfis::{Chiu, Classifier, Dataset, ExportSettings, Matrix, Model, Partition, Regressor, ShapeKind};
+use anfis::{
+    Chiu, Classifier, Dataset, ExportSettings, Matrix, Model, Partition, Regressor, ShapeKind, Style,
+};
 use anfis_testkit::{naive_outputs, random_rule_base, uniform};
 
 use crate::{grades, predict, waves};
@@ -48,7 +50,7 @@ fn rows() -> Matrix {
     Matrix::new(uniform(85, 3, 9).values().iter().enumerate().map(stretch).collect::<Vec<_>>(), 3).unwrap()
 }
 
-/// The default regressor with awkward names, the default classifier, and a single rule.
+/// Both styles of regressor, with awkward names, and of classifier, and a single rule.
 fn default_models() -> Vec<Model> {
     let (inputs, y) = waves(300, 1);
     let named = Dataset::regression(&inputs, &y)
@@ -56,8 +58,10 @@ fn default_models() -> Vec<Model> {
         .named(&["*/ #error ??/", "it's 5% \\", "größe\n/*"], &["then"])
         .unwrap();
     let models = [
-        Regressor::new().fit_dataset(&named),
-        Classifier::new().fit(&inputs, &grades(&y)),
+        Regressor::new().style(Style::Plain).fit_dataset(&named),
+        Classifier::new().style(Style::Plain).fit(&inputs, &grades(&y)),
+        Regressor::new().style(Style::Precise).fit_dataset(&named),
+        Classifier::new().style(Style::Precise).fit(&inputs, &grades(&y)),
         Regressor::new().rules(1).fit(&inputs, &y),
     ];
     models.map(Result::unwrap).into()
@@ -167,6 +171,7 @@ fn compiled_c_agrees() {
         .into_iter()
         .chain(ShapeKind::all().map(grid))
         .chain([false, true].map(chiu))
+        .chain([Regressor::new().bounds(2.5, 3.0).fit(&inputs, &y).unwrap()])
         .chain(random_models())
     {
         assert_close(

@@ -12,7 +12,8 @@ fn every_partition() -> [Regressor; 4] {
         Subtractive::new().into(),
         FuzzyCMeans::new(3).into(),
     ];
-    partitions.map(|partition| Regressor::new().partition(partition))
+    // Plain rules are rounded in the user's units.
+    partitions.map(|partition| Regressor::new().style(anfis::Style::Precise).partition(partition))
 }
 
 #[test]

@@ -9,6 +9,8 @@ mod errors;
 mod files;
 mod hard_inputs;
 mod methods;
+mod plain;
+mod rule_text;
 mod scores;
 mod settings;
 mod tables;

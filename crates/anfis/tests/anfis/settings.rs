@@ -55,7 +55,11 @@ fn the_seed_of_an_estimator_reaches_its_parts_unless_they_have_their_own() {
 }
 
 /// Each setting with a value, and the others that it needs.
-const EXAMPLES: [(&str, &str); 39] = [
+const EXAMPLES: [(&str, &str); 43] = [
+    ("style=plain", "rules=1"),
+    ("increasing=x1", ""),
+    ("decreasing=x2", ""),
+    ("bounds=0,2", "rules=1"),
     ("model=fuzzy-functions", ""),
     ("partition=subtractive", "trainer=least-squares"),
     ("method=subtractive", "clusters=3"),

@@ -5,7 +5,7 @@ use anfis_train::{Examples, Trained};
 
 use super::blend;
 use super::thresholds::{CLEAR_LOSS, LEAST_SHARE, POLISH_GAIN};
-use crate::fit::job::{Job, mean};
+use crate::fit::job::{Job, gain_and_error, mean};
 use crate::model::Predictor;
 
 pub(super) enum Choices {
@@ -98,12 +98,4 @@ impl Evidence {
         }
         Ok(Choices::Rules { candidate, shares })
     }
-}
-
-/// How much lower the second losses are on average, and the standard error of that.
-fn gain_and_error(first: &[f64], second: &[f64]) -> (f64, f64) {
-    let gains: Vec<f64> = first.iter().zip(second).map(|(first, second)| first - second).collect();
-    let gain = mean(&gains);
-    let variance = gains.iter().map(|each| (each - gain).powi(2)).sum::<f64>() / gains.len() as f64;
-    (gain, (variance / gains.len() as f64).sqrt())
 }

@@ -1,4 +1,4 @@
-//! The automatic fit: variational learning, a polish where the data has almost no noise, and one
+//! The precise style: variational learning, a polish where the data has almost no noise, and one
 //! linear rule where that is as good.
 //!
 //! The fit on all rows runs beside the trials. Its choices are made on all their checking rows. For the
@@ -9,14 +9,12 @@ mod choice;
 mod polish;
 mod thresholds;
 
-use std::collections::BTreeSet;
-
 use anfis_core::{Result, parallel};
 use anfis_train::{Trained, Variational};
 
 use self::choice::{Choices, Evidence};
-use self::thresholds::{ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, NEARLY_EXACT, PARTS};
-use super::job::{Job, Judge, Outcome, Trial, dealt};
+use self::thresholds::{ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, NEARLY_EXACT};
+use super::job::{Job, Outcome, judges};
 use crate::model::Predictor;
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +40,7 @@ impl Automatic {
         let lines = &job.lines;
         let as_linear = Outcome {
             judges: Vec::new(),
+            rival: None,
             fitted: linear.clone(),
             trial: None,
             history: Some(job.linear.history.clone()),
@@ -80,11 +79,7 @@ impl Automatic {
     /// The learned rules and then any polishes of them. Each has a rule base for every trial, and last one
     /// for all rows if any were held out.
     fn learn(&self, job: &Job) -> Result<Vec<Vec<Trained>>> {
-        let mut runs: Vec<_> =
-            job.trials.iter().map(|trial| (&trial.training, Some(&trial.checking))).collect();
-        if job.holds_out() || runs.is_empty() {
-            runs.push((job.all, None));
-        }
+        let runs = job.runs();
         let settings = self.variational(job.seed);
         let learned: Result<Vec<Trained>> = parallel::map(&runs, |&(rows, checking)| {
             settings.learn(job.variables.clone(), rows, checking, job.observer)
@@ -98,21 +93,4 @@ impl Automatic {
         }
         Ok(candidates)
     }
-}
-
-/// A judge for each trial, or for each part of a lone trial's checking rows. `predictor` gets the trial,
-/// and the places of the other rows among those of all trials.
-fn judges(job: &Job, predictor: impl Fn(usize, &[usize]) -> Result<Predictor>) -> Result<Vec<Judge>> {
-    let hands = if job.trials.len() == 1 { PARTS } else { 1 };
-    let of_trial =
-        |(at, trial): (usize, &Trial)| dealt(&trial.units, hands).into_iter().map(move |hand| (at, hand));
-    let parts: Vec<(usize, usize)> = job.trials.iter().enumerate().flat_map(of_trial).collect();
-    let mut judges = Vec::new();
-    for part @ (trial, _) in parts.iter().copied().collect::<BTreeSet<_>>() {
-        let (own, others): (Vec<usize>, Vec<usize>) = (0..parts.len()).partition(|&row| parts[row] == part);
-        let first = parts.partition_point(|other| other.0 < trial);
-        let rows = own.iter().map(|row| row - first).collect();
-        judges.push(Judge { trial, rows, predictor: predictor(trial, &others)? });
-    }
-    Ok(judges)
 }

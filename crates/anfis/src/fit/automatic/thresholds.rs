@@ -20,9 +20,6 @@ pub const CLEAR_LOSS: f64 = 1.5;
 /// its loss on them.
 pub const ASTRAY: f64 = 0.7;
 
-/// A lone trial's checking rows are scored in this many parts, each under the choices of the others.
-pub const PARTS: usize = 5;
-
 // The polish.
 
 /// Below this loss, an error of 3% of the targets' deviation, Adam's own noise may be what is left.

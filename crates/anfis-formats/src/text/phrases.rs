@@ -1,0 +1,36 @@
+//! The fixed phrases, which the writer and the reader share.
+
+use anfis_rules::{And, Combine, Fallback, Logic, Or};
+
+pub const ONE_OF: &str = "one of";
+pub const NUMBER: &str = "number";
+pub const UNUSED: &str = "unused";
+pub const MAY_BE_MISSING: &str = "may be missing";
+pub const BLANK: &str = "a blank counts as";
+pub const ANYTHING_ELSE: &str = "anything else counts as";
+pub const AT_LEAST: &str = "predictions are at least";
+pub const AT_MOST: &str = "predictions are at most";
+pub const AHEAD: &str = "rows ahead are";
+pub const FILE_COLUMNS: &str = "file columns are";
+pub const MISSING_MARKS: &str = "missing cells are marked";
+
+/// Each departure from the usual operators.
+pub const OPERATORS: [(&str, fn(Logic) -> Logic); 5] = [
+    ("use the minimum for and", |logic| Logic { and: And::Minimum, ..logic }),
+    ("use the maximum for or", |logic| Logic { or: Or::Maximum, ..logic }),
+    ("use the weighted sum", |logic| Logic { combine: Combine::WeightedSum, ..logic }),
+    ("use the strongest rule", |logic| Logic { combine: Combine::Strongest, ..logic }),
+    ("use the middle of the range if no rule fires", |logic| Logic {
+        fallback: Fallback::MiddleOfRange,
+        ..logic
+    }),
+];
+
+/// A name for the level that stands for all that are not listed.
+pub fn other_level(levels: &[String]) -> String {
+    let mut name = "other".to_owned();
+    while levels.iter().any(|level| level.eq_ignore_ascii_case(&name)) {
+        name = format!("({name})");
+    }
+    name
+}

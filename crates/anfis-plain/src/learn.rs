@@ -1,0 +1,160 @@
+//! From examples to a rule base: the search, the choice of a size, and the finish.
+
+use anfis_core::simd::RunningSum;
+use anfis_core::{ColumnSummary, Observer, Result, Scaling, Stop, check, ensure, vectorized};
+use anfis_rules::generate::Variables;
+use anfis_train::{Epoch, Examples, History, Measure, Trained};
+
+use crate::Plain;
+use crate::draft::{Condition, Draft, Test};
+use crate::features::Feature;
+use crate::forward::Term;
+use crate::prior::Prior;
+use crate::recipe::{FINAL_STEPS, MOST_OUTPUTS, most_rules};
+use crate::rows::{Loss, Rows, sample};
+use crate::screen::Bins;
+use crate::tune::{Measured, Problem};
+use crate::{round, search, translate};
+
+impl Plain {
+    /// Learns plain rules, the weightiest first. The same rows always give the same rules. The history has
+    /// the error with no rule, with one, and so on.
+    ///
+    /// # Errors
+    /// If there are too many rules or outputs to read, a direction is given for more than two classes, or the
+    /// observer cancels.
+    pub fn learn(
+        &self,
+        variables: &Variables,
+        examples: &Examples,
+        observer: &dyn Observer,
+    ) -> Result<Trained> {
+        let outputs = examples.targets().columns();
+        let classes = if examples.has_classes() { outputs } else { 0 };
+        ensure!(
+            outputs <= MOST_OUTPUTS,
+            TooLarge,
+            "plain rules take at most {MOST_OUTPUTS} classes or targets, and there are {outputs}"
+        );
+        ensure!(
+            classes <= 2 || self.directions.is_empty(),
+            Incompatible,
+            "a prediction among {classes} classes has no direction to keep"
+        );
+        let most = self.rules.unwrap_or(most_rules(classes));
+        check::setting(
+            "rules",
+            most,
+            (1..=most_rules(classes)).contains(&most),
+            &format!("from 1 to {} for plain rules", most_rules(classes)),
+        )?;
+
+        let target_scaling = match classes {
+            0 => Scaling::standard(&ColumnSummary::weighted(
+                examples.targets(),
+                examples.relative_weights().as_deref(),
+            )),
+            _ => Scaling::identity(outputs),
+        };
+        let sample = sample(examples)?;
+        let searched = sample.as_ref().unwrap_or(examples);
+        let features = Feature::all(&variables.inputs, searched.inputs(), self);
+        let rows = Rows::new(searched, &target_scaling);
+        let bins = Bins::of(searched.inputs(), &features);
+        let prior = Prior::new(&features, rows.loss);
+        let problem = Problem { features: &features, rows: &rows, prior };
+        let rungs = rows
+            .inputs
+            .pass(2000)
+            .repeat(|| search::search(problem, &bins, most, self.rules.is_some(), observer))?;
+        let cheapest = (0..rungs.len()).min_by(|&a, &b| rungs[a].total().total_cmp(&rungs[b].total()));
+        let size = cheapest.filter(|_| self.rules.is_none()).unwrap_or(rungs.len() - 1);
+        let history = history(&rungs, size, &rows, &target_scaling);
+        let draft = rungs[size].draft.clone();
+        let rows = if sample.is_some() { Rows::new(examples, &target_scaling) } else { rows };
+        let draft = finished(
+            Problem { features: &features, rows: &rows, prior: prior.for_the_finish() },
+            draft,
+            &target_scaling,
+        );
+        Ok(Trained::new(translate::rule_base(&draft, &features, variables)?, history))
+    }
+}
+
+fn history(rungs: &[Measured], best: usize, rows: &Rows, target_scaling: &Scaling) -> History {
+    let mean_variance =
+        target_scaling.units().iter().map(|unit| unit * unit).sum::<f64>() / rows.scores() as f64;
+    let epoch = |rung: &Measured| {
+        let loss = rung.loss / rows.inputs.total_weight();
+        let training = if rows.loss == Loss::Squared {
+            (mean_variance * loss / rows.scores() as f64).sqrt()
+        } else {
+            loss
+        };
+        Epoch { training, checking: None }
+    };
+    let measure = if rows.loss == Loss::Squared { Measure::Rmse } else { Measure::CrossEntropy };
+    History::new(measure, rungs.iter().map(epoch).collect(), best, Stop::Converged)
+}
+
+/// Tuned on all rows, rounded, and put in order.
+fn finished(problem: Problem, draft: Draft, target_scaling: &Scaling) -> Draft {
+    let mut tuned = problem.tune(with_exceptions(problem, draft), FINAL_STEPS, true);
+    // A direction can press a rule's points to zero.
+    while let Some(idle) =
+        tuned.draft.rules.iter().position(|rule| rule.points.iter().all(|&points| points == 0.0))
+    {
+        tuned = problem.measure(tuned.draft.without(idle), &[]);
+    }
+    let effects: Vec<f64> = (0..tuned.draft.rules.len()).map(|rule| effect(&tuned, rule)).collect();
+    let mut draft = round::rounded(problem, tuned, target_scaling);
+    let mut ranked: Vec<_> = effects.into_iter().zip(draft.rules).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    draft.rules = ranked.into_iter().map(|(_, rule)| rule).collect();
+    draft
+}
+
+/// A rule with one condition says the same as its opposite does with the opposite points and another start.
+/// Of the two, the one that covers fewer rows is kept, so that the start is the usual case and rules are the
+/// exceptions.
+fn with_exceptions(problem: Problem, mut draft: Draft) -> Draft {
+    let inputs = &problem.rows.inputs;
+    for at in 0..draft.rules.len() {
+        let term = Term::of(&draft.placed(&draft.rules[at]), problem.features);
+        let covered: f64 = inputs.pass(8).fold(|tiles| {
+            let mut sum = RunningSum::default();
+            vectorized!(simd => for tile in tiles.clone() {
+                sum.add_product(term.strength(simd, inputs.tile(tile)), inputs.weights(tile).load(simd));
+            });
+            sum.total()
+        });
+        let rule = &mut draft.rules[at];
+        match &mut rule.conditions[..] {
+            _ if 2.0 * covered <= inputs.total_weight() => continue,
+            [Condition { test: Test::Levels(members), .. }] => {
+                members.iter_mut().for_each(|is_in| *is_in = !*is_in)
+            }
+            [Condition { test: Test::Words { rise, fall }, .. }] if rise.is_none() || fall.is_none() => {
+                std::mem::swap(rise, fall)
+            }
+            _ => continue,
+        }
+        for (start, points) in draft.starts[rule.scores.clone()].iter_mut().zip(&mut rule.points) {
+            *start += *points;
+            *points = -*points;
+        }
+    }
+    draft
+}
+
+/// How much a rule's contribution varies over the rows.
+fn effect(Measured { draft, curvature, .. }: &Measured, rule: usize) -> f64 {
+    let own = &draft.rules[rule];
+    let of_score = |((parameter, score), points): ((usize, usize), &f64)| {
+        points
+            * points
+            * (curvature[(parameter, parameter)]
+                - curvature[(parameter, score)].powi(2) / curvature[(score, score)])
+    };
+    draft.points_of(rule).zip(own.scores.clone()).zip(&own.points).map(of_score).sum()
+}

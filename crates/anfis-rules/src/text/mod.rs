@@ -1,0 +1,34 @@
+//! Rules in words. Every sentence is true and complete, so that a reader of rule text can rebuild the rule.
+
+mod conclusions;
+mod conditions;
+mod spelling;
+mod wording;
+
+use std::fmt;
+
+pub use self::spelling::{RESERVED, percent, rounded, spoken, word_length};
+pub use self::wording::{Vocabulary, Wording};
+use crate::RuleBase;
+
+impl RuleBase {
+    /// One rule in words, such as `if weight is about 4100 ± 520 then mpg = 31.2 - 0.0041 weight`.
+    ///
+    /// `None` if there is no such rule.
+    pub fn rule_text(&self, index: usize) -> Option<String> {
+        Wording::of(self).sentence(index)
+    }
+}
+
+impl fmt::Display for RuleBase {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let wording = Wording::of(self);
+        for (at, input) in self.inputs().iter().enumerate() {
+            if let Some(sets) = wording.definitions(at) {
+                writeln!(out, "{}: {sets}", spoken(&input.name))?;
+            }
+        }
+        let mut sentences = (0..).map_while(|index| wording.sentence(index)).zip(1..);
+        sentences.try_for_each(|(sentence, number)| writeln!(out, "{number}. {sentence}"))
+    }
+}

@@ -1,0 +1,23 @@
+//! The plain style: one search on every trial, and one on all rows. No held-out row makes a choice in it.
+
+use anfis_core::{Result, parallel};
+use anfis_plain::Plain;
+use anfis_train::Trained;
+
+use super::job::{Job, Outcome, judges};
+
+pub(super) fn fit(job: &Job, settings: &Plain) -> Result<Outcome> {
+    let learned: Result<Vec<Trained>> =
+        parallel::map(&job.runs(), |(rows, _)| settings.learn(&job.variables, rows, job.observer));
+    let learned = learned?;
+    let last = &learned[learned.len() - 1];
+    Ok(Outcome {
+        judges: judges(job, |trial, _| Ok(job.predictor(learned[trial].rules.clone())))?,
+        fitted: job.predictor(last.rules.clone()),
+        trial: None,
+        rival: None,
+        history: Some(last.history.clone()),
+        memory: None,
+        method: "the automatic fit".to_owned(),
+    })
+}
