@@ -7,7 +7,7 @@ use crate::features::Feature;
 use crate::offers::Offers;
 use crate::recipe::{
     CONDITION_COST, DAMPING_OF_GAINS, DAMPING_OF_LOSSES, FIRST_SHARE, LONGEST_LEAP, MOST_CLASSES_OF_RULE,
-    PARTNERS, SHORTLIST,
+    MOST_CONDITIONS, PARTNERS, SHORTLIST,
 };
 use crate::rows::Loss;
 use crate::screen::{Bins, Parent, Screen};

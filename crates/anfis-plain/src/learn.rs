@@ -99,7 +99,7 @@ fn history(rungs: &[Measured], best: usize, rows: &Rows, target_scaling: &Scalin
 
 /// Tuned on all rows, rounded, and put in order.
 fn finished(problem: Problem, draft: Draft, target_scaling: &Scaling) -> Draft {
-    let mut tuned = problem.tune(with_exceptions(problem, draft), FINAL_STEPS, true);
+    let mut tuned = problem.tune(without_twins(with_exceptions(problem, draft)), FINAL_STEPS, true);
     // A direction can press a rule's points to zero.
     while let Some(idle) =
         tuned.draft.rules.iter().position(|rule| rule.points.iter().all(|&points| points == 0.0))
@@ -111,6 +111,20 @@ fn finished(problem: Problem, draft: Draft, target_scaling: &Scaling) -> Draft {
     let mut ranked: Vec<_> = effects.into_iter().zip(draft.rules).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     draft.rules = ranked.into_iter().map(|(_, rule)| rule).collect();
+    draft
+}
+
+/// Two rules that differ only in their points become one, which is then rounded once.
+fn without_twins(mut draft: Draft) -> Draft {
+    for later in (1..draft.rules.len()).rev() {
+        let (earlier, twin) = draft.rules.split_at_mut(later);
+        let twin = &twin[0];
+        let first = earlier.iter_mut().find(|it| it.conditions == twin.conditions && it.scores == twin.scores);
+        if let Some(first) = first {
+            first.points.iter_mut().zip(&twin.points).for_each(|(sum, points)| *sum += points);
+            draft.rules.remove(later);
+        }
+    }
     draft
 }
 

@@ -30,7 +30,7 @@ fn old_and_open_workbooks_and_mat_files_are_read() {
 
     let desk = with_file("matrix.mat");
     desk.run("fit matrix.mat -o model.json");
-    assert_has(&desk.run("rules model.json"), &["\"3\" = ", "+ 2 column_1 + 1 column_2"]);
+    assert_has(&desk.run("rules model.json"), &["\"3\" = ", "+ 2 \"1\" + 1 \"2\""]);
 }
 
 #[test]

@@ -13,6 +13,8 @@ use crate::Style;
 /// errors.
 const WORTH_IT: f64 = 0.95;
 const NOISE: f64 = 1.65;
+/// A few doubtful rows make most of a Brier score, so its standard error is itself less sure.
+const NOISE_OF_CLASSES: f64 = 2.6;
 /// Or below this share, since a few rows with very large errors always look like noise.
 const CLEARLY_WORTH_IT: f64 = 0.7;
 /// Added to the Brier score, so that two models that both get every class right count as equal.
@@ -95,7 +97,7 @@ fn better(job: &Job, mut both: Vec<Outcome>) -> Result<Outcome> {
     };
     let errors: Vec<Vec<Vec<f64>>> =
         both.iter().map(|it| it.judges.iter().map(errors).collect()).collect::<Result<_>>()?;
-    let floor = if job.all.has_classes() { BRIER_FLOOR } else { 0.0 };
+    let (floor, errors_needed) = if job.all.has_classes() { (BRIER_FLOOR, NOISE_OF_CLASSES) } else { (0.0, NOISE) };
     let choice = |left_out: Option<usize>| {
         let [precise, plain] = [0, 1].map(|style| {
             let parts = errors[style].iter().enumerate().filter(|(part, _)| Some(*part) != left_out);
@@ -103,7 +105,7 @@ fn better(job: &Job, mut both: Vec<Outcome>) -> Result<Outcome> {
         });
         let ratio = ((mean(&precise) + floor) / (mean(&plain) + floor)).sqrt();
         let (gain, noise) = gain_and_error(&plain, &precise);
-        usize::from(!(ratio < CLEARLY_WORTH_IT || (ratio < WORTH_IT && gain > NOISE * noise)))
+        usize::from(!(ratio < CLEARLY_WORTH_IT || (ratio < WORTH_IT && gain > errors_needed * noise)))
     };
     let judges = (0..errors[0].len()).map(|part| both[choice(Some(part))].judges[part].clone()).collect();
     let chosen = both.remove(choice(None));

@@ -272,7 +272,7 @@ proptest! {
         } else {
             Regressor::new().increasing("x1").decreasing("x2").bounds(-1.0, 0.5).fit(&inputs, &y)
         }.unwrap();
-        prop_assert!(fitted.rule_count() > 1);
+        prop_assert!(fitted.rule_count() > 0);
         let spread = |(at, value): (usize, &f64)| 0.5 + value * [0.3, 0.3, 3.0, 1e6][at % 7 % 4];
         let rows: Vec<f64> = normal(500, 5, seed + 2).values().iter().enumerate().map(spread).collect();
         let copies = [Model::from_json(&fitted.to_json().unwrap()), Model::from_text(&fitted.to_string())];
