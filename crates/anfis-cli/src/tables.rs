@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anfis::typing::{DateOrder, Decimal};
-use anfis::{Columns, DataFile, Lags, Reading, Renames, Separator, Task};
+use anfis::{Columns, DataFile, Dataset, Lags, Model, Reading, Renames, Separator, Task};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::terminal;
@@ -79,6 +79,14 @@ impl ReadArgs {
         let outcome = read(&mut file);
         terminal::notes(file.notes());
         outcome
+    }
+
+    /// Reads rows to learn from, under the columns of any model that is to be trained further.
+    pub fn rows_to_fit(&self, path: &Path, columns: &ColumnArgs, start: Option<&Model>) -> anfis::Result<Dataset<'static>> {
+        self.read(path, |file| match start {
+            Some(start) => file.dataset_to_continue(start, &columns.columns()),
+            None => file.dataset(&columns.columns()),
+        })
     }
 
     fn reading(&self) -> Reading {

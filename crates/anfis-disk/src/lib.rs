@@ -51,6 +51,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(bytes).map_err(failed(path)))
 }
 
+/// Makes a folder and those above it, unless it is there.
+///
+/// # Errors
+/// If it cannot be made.
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(failed(path))
+}
+
 /// [`write()`] for contents that are made bit by bit. A device or pipe is written directly.
 ///
 /// # Errors

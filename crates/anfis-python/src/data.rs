@@ -78,6 +78,9 @@ impl Column<'_> {
     }
 }
 
+/// JSON, the rows of a table with its header first, what to say beneath it, and any warnings.
+pub type Findings = (String, Vec<Vec<String>>, String, Vec<String>);
+
 #[derive(FromPyObject)]
 pub enum Inputs<'py> {
     Array(PyReadonlyArray2<'py, f64>),

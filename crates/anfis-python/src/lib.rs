@@ -6,11 +6,12 @@ mod errors;
 mod model;
 mod settings;
 mod threads;
+mod validation;
 
 use pyo3::prelude::*;
 
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{clusters::Clusters, model::Model, settings::describe};
+    use super::{clusters::Clusters, model::Model, settings::describe, validation::compare, validation::validate};
 }

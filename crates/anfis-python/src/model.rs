@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use anfis::rules::Words;
 use anfis::table::Encoding;
 use anfis::typing::Typing;
-use anfis::{Direction, Epoch, ExportSettings};
-use numpy::PyArray2;
+use anfis::{Epoch, ExportSettings};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
-use crate::data::{Examples, Inputs, Rows, to_array, to_columns};
+use crate::data::{Examples, Findings, Grid, Inputs, Rows, to_array, to_columns};
 use crate::errors::{exception, unused, warnings};
-use crate::settings::{self, Parameters};
+use crate::settings::{self, Named, Parameters};
 use crate::threads;
 
 /// A row this short is predicted without allocating.
@@ -22,13 +22,12 @@ const CURVE_POINTS: usize = 200;
 
 /// A rule's number from 0, share, value and amount.
 type Part = (usize, f64, f64, f64);
-type Named = (Vec<(String, f64)>, Vec<(String, bool)>);
 type Scores = Vec<f64>;
 /// Points along an input, and each set's name and degrees there.
 type Curves = (Vec<f64>, Vec<(String, Vec<f64>)>);
 
 #[pyclass(frozen, module = "anfis_rs._native")]
-pub struct Model(anfis::Model);
+pub struct Model(pub anfis::Model);
 
 #[pymethods]
 impl Model {
@@ -41,8 +40,7 @@ impl Model {
         Ok((self.0.to_json().map_err(exception)?,))
     }
 
-    /// The model, and the text of any warnings. `named` holds the classes' weights, and whether the
-    /// prediction rises or falls with some inputs.
+    /// The model, and the text of any warnings.
     #[staticmethod]
     fn fit(
         py: Python,
@@ -60,12 +58,7 @@ impl Model {
             let data = examples.dataset(None, &mut notes)?;
             let validation = validation.map(|it| it.dataset(Some(data.schema()), &mut notes)).transpose()?;
             let start = start.map(|it| it.0.rules_to_train()).transpose()?;
-            let (class_weights, rising) = named;
-            let direction =
-                |(name, rises)| (name, if rises { Direction::Increasing } else { Direction::Decreasing });
-            let options = settings::options(parameters)
-                .with_class_weights(class_weights)
-                .with_directions(rising.into_iter().map(direction).collect());
+            let options = settings::with_named(parameters, named);
             let model = options.fit(&data, validation.as_ref(), start, observer)?;
             notes.extend_from_slice(model.notes());
             Ok((Self(model), [warnings(&notes), unused(&options)].concat()))
@@ -80,22 +73,42 @@ impl Model {
         self.0.record().has_text_labels
     }
 
-    /// The HTML page, which is also written to `path` if there is one.
+    /// The HTML page, and each chart by name. They are also written to any `paths`: a file and a folder.
     fn report(
         &self,
         py: Python,
         examples: Examples,
-        path: Option<PathBuf>,
+        surface: Vec<String>,
+        paths: (Option<PathBuf>, Option<PathBuf>),
         n_jobs: Option<isize>,
-    ) -> PyResult<String> {
+    ) -> PyResult<(String, Vec<(String, String)>)> {
         let examples = examples.borrowed()?;
         threads::run(py, n_jobs, || {
-            let report = self.0.report(&self.0.evaluate(&examples.table(self.0.schema())?)?.data)?;
-            if let Some(path) = path {
-                report.save(path)?;
-            }
-            Ok(report.html().to_owned())
+            let data = self.0.evaluate(&examples.table(self.0.schema())?)?.data;
+            let report = self.0.report_with_surface(&data, &surface.iter().map(String::as_str).collect::<Vec<_>>())?;
+            paths.0.map(|page| report.save(page)).transpose()?;
+            paths.1.map(|folder| report.save_figures(folder)).transpose()?;
+            let figures = report.figures().iter().map(|it| (it.name.clone(), it.svg.clone()));
+            Ok((report.html().to_owned(), figures.collect()))
         })
+    }
+
+    fn evaluate(&self, py: Python, examples: Examples, n_jobs: Option<isize>) -> PyResult<Findings> {
+        let examples = examples.borrowed()?;
+        threads::run(py, n_jobs, || {
+            let found = self.0.evaluate(&examples.table(self.0.schema())?)?;
+            Ok((found.to_json().to_string(), found.score_table(), found.key().unwrap_or_default(), warnings(&found.notes)))
+        })
+    }
+
+    /// The place of the class that each row of probabilities names.
+    fn decisions<'py>(&self, probabilities: PyReadonlyArray2<'py, f64>) -> PyResult<Bound<'py, PyArray1<usize>>> {
+        let rows = Grid::of(&probabilities)?.samples().map_err(exception)?;
+        Ok(PyArray1::from_vec(probabilities.py(), self.0.decisions(&rows)))
+    }
+
+    fn threshold(&self) -> Option<f64> {
+        self.0.schema().threshold()
     }
 
     fn update(
@@ -269,7 +282,7 @@ impl Model {
                 .iter()
                 .map(|set| (set.name.clone(), points.iter().map(|&x| set.shape.degree(x)).collect()))
                 .collect();
-            (input.name.clone(), (points, sets))
+            (input.name_in_rules(), (points, sets))
         };
         inputs.filter(|input| !input.sets.is_empty() && input.category.is_none()).map(curves).collect()
     }

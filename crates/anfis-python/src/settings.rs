@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anfis::Options;
+use anfis::{Direction, Options};
 use pyo3::prelude::*;
 
 /// Parameters as text, under their names in Python.
@@ -14,6 +14,14 @@ pub fn options(parameters: Parameters) -> Options {
         (setting.map_or(name, |setting| setting.name.to_owned()), value)
     };
     parameters.into_iter().map(renamed).collect::<Options>().lenient()
+}
+
+/// The classes' weights, and whether the prediction rises or falls with some inputs.
+pub type Named = (Vec<(String, f64)>, Vec<(String, bool)>);
+
+pub fn with_named(parameters: Parameters, (class_weights, rising): Named) -> Options {
+    let direction = |(name, rises)| (name, if rises { Direction::Increasing } else { Direction::Decreasing });
+    options(parameters).with_class_weights(class_weights).with_directions(rising.into_iter().map(direction).collect())
 }
 
 /// Each parameter's help, and what happens without it.

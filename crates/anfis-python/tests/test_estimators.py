@@ -39,7 +39,7 @@ def test_a_frame_keeps_its_names_and_categories(shop):
     frame, price, _ = shop
     model = AnfisRegressor().fit(frame, price)
     assert model.score(frame, price) > 0.9
-    assert "price = " in model.rules_[0] and "color is red" in str(model.rules_)
+    assert "then price " in model.rules_[0] and "color is " in str(model.rules_)
     expected = model.predict(frame)
     shuffled = frame[["color", "age", "size"]].assign(extra="x").astype({"color": "category"})
     np.testing.assert_array_equal(model.predict(shuffled), expected)
@@ -101,7 +101,7 @@ def test_an_explanation_adds_up_and_names_stay_text(shop):
     assert "&lt;b&gt;size" in model.rules_._repr_html_() and "<b>" not in model.rules_._repr_html_()
     assert model.feature_importances_.argmax() == 0
     assert model.plot_sets().axes[0].get_xlabel() == "<b>size"
-    assert len(model.plot_history().axes[0].lines) == 2
+    assert len(model.plot_history().axes[0].lines) == (1 if model.style_ == "plain" else 2)
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_declared_categories_stay_as_written(shop):
 def test_a_few_numbers_written_as_text_are_codes(shop):
     frame, price, _ = shop
     codes = frame.assign(color=frame.color.map({"red": "02", "blue": "01", "green": "03"}))
-    assert "color is 02" in str(AnfisRegressor().fit(codes, price).rules_)
+    assert 'color: one of "01", "02", "03"' in str(AnfisRegressor().fit(codes, price).rules_)
 
 
 def test_booleans_are_numbers_to_a_model_that_learned_numbers(shop):

@@ -47,7 +47,7 @@ def test_the_report_is_whole_and_names_stay_text(task, shop, program, browser, t
     assert not page.tags["script"] and not page.tags["img"] and HOSTILE in page.text
     assert not [name for name, _ in page.attributes if name in ("src", "href")]
     assert not [value for _, value in page.attributes if "NaN" in value]
-    for heading in ["Error during training", "Importance", "Response of", "Fuzzy sets", "then "]:
+    for heading in ["Error during training", "Importance", "Response of", "The gray bars", "then "]:
         assert heading in page.text
     assert ("Residuals" if task == "regression" else "Confusion matrix") in page.text
 

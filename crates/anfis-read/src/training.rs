@@ -85,8 +85,11 @@ impl WholeFile {
         };
         let groups = match group {
             Some(cells) => Some(roles::groups(&cells)),
-            None if moments.is_none() && !is_series => self.repeated_identifiers(earlier_notes, notes)?,
-            None => None,
+            None if is_series => None,
+            None => {
+                let left_out = self.identifiers(&notes[earlier_notes..])?;
+                roles::repeated(&left_out, &table, &selection.targets, moments.is_some(), notes)
+            }
         };
         Ok(FileTable { moments, groups, order, ..FileTable::new(table, schema) })
     }
@@ -98,26 +101,23 @@ impl WholeFile {
         Ok(self.batch.unified(places[0], cells, &mut Vec::new()))
     }
 
-    /// The groups of the first column that the notes from `first` on leave out as identifiers, and that
-    /// repeats.
-    fn repeated_identifiers(&self, first: usize, notes: &mut Vec<Note>) -> Result<Option<Vec<usize>>> {
-        let left_out = notes[first..].iter().find_map(|note| match note {
-            Note::LeftOut(columns) => Some(columns.clone()),
+    /// The columns that these notes leave out as identifiers.
+    fn identifiers(&self, notes: &[Note]) -> Result<Vec<(String, Cells)>> {
+        let left_out = notes.iter().find_map(|note| match note {
+            Note::LeftOut(columns) => Some(columns),
             _ => None,
         });
-        for (name, _) in left_out.iter().flatten().filter(|(_, why)| *why == Objection::Identifiers) {
+        let mut identifiers = Vec::new();
+        for (name, _) in left_out.into_iter().flatten().filter(|(_, why)| *why == Objection::Identifiers) {
             let place = find_name(&self.layout().names, name)?;
             let wanted = if self.survey.evidence(place).has_words() {
                 Wanted::text(place)
             } else {
                 Wanted::numbers(place)
             };
-            let cells = self.batch.columns(&self.survey, &[wanted])?.remove(0);
-            if let Some(groups) = roles::repeated(name, &cells, notes) {
-                return Ok(Some(groups));
-            }
+            identifiers.push((name.clone(), self.batch.columns(&self.survey, &[wanted])?.remove(0)));
         }
-        Ok(None)
+        Ok(identifiers)
     }
 
     /// The rows to train a model with this schema further: under its own columns where the file has

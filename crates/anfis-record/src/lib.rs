@@ -1,5 +1,6 @@
 //! How good predictions are, and what a model remembers of its fit.
 
+mod decisions;
 pub mod metrics;
 mod record;
 mod spread;

@@ -6,6 +6,9 @@ use anfis_core::{Matrix, Result, Samples, check};
 use anfis_train::Examples;
 use serde::Serialize;
 
+use crate::decisions::area;
+pub use crate::decisions::{decisions, roc_curve};
+
 /// The errors of predicted numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -16,7 +19,7 @@ pub struct RegressionMetrics {
     pub mae: f64,
     /// The mean absolute error in percent of the actual value, unless one of those is 0.
     pub mape: Option<f64>,
-    /// The share of the variance that is explained, unless there is none.
+    /// The share of the variance that is explained, unless there is none: the Nash-Sutcliffe efficiency.
     pub r2: Option<f64>,
 }
 
@@ -68,6 +71,13 @@ pub struct ClassMetrics {
     pub macro_f1: f64,
     /// The mean of minus the log probability of the actual class.
     pub log_loss: f64,
+    /// The area under the ROC curve, unless only one class occurs. Of more than two classes, this and the next two
+    /// are means over each class against the rest.
+    pub auc: Option<f64>,
+    /// The share of the second class's rows that are found.
+    pub sensitivity: Option<f64>,
+    /// The share of the other rows that are not taken for it.
+    pub specificity: Option<f64>,
     /// For each class, the share of its predictions that are right; 0 if there are none.
     pub precision: Vec<f64>,
     /// For each class, the share of its rows that are found; 0 if there are none.
@@ -90,6 +100,10 @@ impl ClassMetrics {
     /// # Errors
     /// Also if a weight is negative.
     pub fn weighted(actual: &[usize], probabilities: &Samples, weights: Option<&[f64]>) -> Result<Self> {
+        Self::decided(actual, probabilities, weights, None)
+    }
+
+    fn decided(actual: &[usize], probabilities: &Samples, weights: Option<&[f64]>, threshold: Option<f64>) -> Result<Self> {
         let count = probabilities.columns();
         probabilities.require_rows()?;
         check::count("rows of probabilities", actual.len(), probabilities.rows())?;
@@ -97,7 +111,7 @@ impl ClassMetrics {
         check::indices("class", actual, count)?;
         let mut confusion = vec![vec![0.0; count]; count];
         let mut log_loss = 0.0;
-        for (row, (&class, predicted)) in actual.iter().zip(probabilities.largest_per_row()).enumerate() {
+        for (row, (&class, predicted)) in actual.iter().zip(decisions(probabilities, threshold)).enumerate() {
             let weight = weights.map_or(1.0, |weights| weights[row]);
             confusion[class][predicted] += weight;
             log_loss -= weight * probabilities[row][class].max(1e-15).ln();
@@ -117,7 +131,16 @@ impl ClassMetrics {
             hits_over(wholes).iter().sum::<f64>() / wholes.iter().filter(|&&whole| whole > 0.0).count() as f64
         };
         let total: f64 = sizes.iter().sum();
+        let positives = usize::from(count == 2)..count;
+        let positives: Vec<usize> = positives.filter(|&class| sizes[class] > 0.0 && sizes[class] < total).collect();
+        let over_positives = |of: &dyn Fn(usize) -> f64| {
+            (!positives.is_empty()).then(|| positives.iter().map(|&class| of(class)).sum::<f64>() / positives.len() as f64)
+        };
+        let false_alarms = |class: usize| (called[class] - confusion[class][class]) / (total - sizes[class]);
         Ok(Self {
+            auc: over_positives(&|class| area(&roc_curve(actual, probabilities, weights, class))),
+            sensitivity: over_positives(&|class| confusion[class][class] / sizes[class]),
+            specificity: over_positives(&|class| 1.0 - false_alarms(class)),
             accuracy: (0..count).map(|class| confusion[class][class]).sum::<f64>() / total,
             balanced_accuracy: mean_over(&sizes),
             macro_f1: mean_over(&either),
@@ -145,10 +168,18 @@ impl Metrics {
     /// # Errors
     /// If they differ in size.
     pub fn of(examples: &Examples, predicted: &Matrix) -> Result<Self> {
+        Self::at_threshold(examples, predicted, None)
+    }
+
+    /// The same where any threshold [decides](decisions) between two classes.
+    ///
+    /// # Errors
+    /// If they differ in size.
+    pub fn at_threshold(examples: &Examples, predicted: &Matrix, threshold: Option<f64>) -> Result<Self> {
         let (actual, weights) = (examples.targets(), examples.weights());
         predicted.require_columns(actual.columns())?;
         if examples.has_classes() {
-            return ClassMetrics::weighted(&actual.largest_per_row(), predicted, weights).map(Self::Classes);
+            return ClassMetrics::decided(&actual.largest_per_row(), predicted, weights, threshold).map(Self::Classes);
         }
         let column = |data: &Samples, at| data.column(at).collect::<Vec<_>>();
         let of_column =
@@ -165,6 +196,7 @@ impl Metrics {
         examples: &Examples,
         predicted: &Matrix,
         units: Option<&[usize]>,
+        threshold: Option<f64>,
     ) -> Result<Vec<f64>> {
         let actual = examples.targets();
         let rows = actual.rows();
@@ -188,7 +220,7 @@ impl Metrics {
             )
         };
         if examples.has_classes() {
-            let pairs = actual.largest_per_row().into_iter().zip(predicted.largest_per_row());
+            let pairs = actual.largest_per_row().into_iter().zip(decisions(predicted, threshold));
             let (_, error) =
                 mean_and_error(pairs.map(|(actual, predicted)| f64::from(actual != predicted)).collect());
             // No mistake in a few rows is no certainty.
@@ -200,6 +232,25 @@ impl Metrics {
             if mean > 0.0 { error / (2.0 * mean.sqrt()) } else { 0.0 }
         };
         Ok((0..actual.columns()).map(of_target).collect())
+    }
+
+    /// For each target, or for the one class, every measure by name. One that the rows do not allow has no value.
+    pub fn measures(&self) -> Vec<Vec<(&'static str, Option<f64>)>> {
+        let of_numbers = |it: &RegressionMetrics| {
+            vec![("rmse", Some(it.rmse)), ("mae", Some(it.mae)), ("mape", it.mape), ("r2", it.r2)]
+        };
+        match self {
+            Self::Numbers(targets) => targets.iter().map(of_numbers).collect(),
+            Self::Classes(it) => vec![vec![
+                ("accuracy", Some(it.accuracy)),
+                ("balanced_accuracy", Some(it.balanced_accuracy)),
+                ("macro_f1", Some(it.macro_f1)),
+                ("log_loss", Some(it.log_loss)),
+                ("auc", it.auc),
+                ("sensitivity", it.sensitivity),
+                ("specificity", it.specificity),
+            ]],
+        }
     }
 
     /// The headline: each target's RMSE, or the one accuracy.

@@ -16,14 +16,22 @@ const LONGEST_LABEL: usize = 40;
 pub const MOST_POINTS: usize = 2500;
 
 /// A chart with its caption.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Figure {
+    /// What it shows, in letters, digits and hyphens, so that it can name a file.
+    pub name: String,
+    /// It may be empty.
     pub caption: String,
+    /// A whole SVG document.
     pub svg: String,
 }
 
 impl Figure {
-    pub fn new(caption: impl Into<String>, svg: String) -> Self {
-        Self { caption: caption.into(), svg }
+    pub(crate) fn new(name: &str, caption: impl Into<String>, svg: String) -> Self {
+        let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let name = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(LONGEST_LABEL).collect();
+        Self { name, caption: caption.into(), svg }
     }
 }
 

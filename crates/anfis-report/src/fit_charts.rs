@@ -1,5 +1,6 @@
 //! Charts of how well a model fits.
 
+use anfis_record::metrics::roc_curve;
 use anfis_table::Target;
 use anfis_train::History;
 use kuva::prelude::{BarPlot, LegendPosition, LinePlot, Plot, ScatterPlot, TickFormat};
@@ -9,6 +10,7 @@ use crate::{Measured, Subject};
 
 const SIZE: (f64, f64) = (460.0, 340.0);
 const MOST_TARGETS: usize = 6;
+const MOST_CURVES: usize = 10;
 const MOST_BARS: usize = 12;
 
 /// For each numeric target, predicted against actual values, and residuals against predicted ones.
@@ -50,11 +52,11 @@ pub fn agreement(target: &Target, measured: &Measured) -> Vec<Figure> {
         let residual_axis = Axis { name: "actual − predicted", range: Some(errors) };
         [
             Figure::new(
-                "Predicted against actual",
+                &format!("predicted-{name}"), "Predicted against actual",
                 scatter(&pairs, [(low, low), (high, high)], axis(&actual_name), axis(&predicted_name)),
             ),
             Figure::new(
-                "Residuals",
+                &format!("residuals-{name}"), "Residuals",
                 scatter(&residuals, [(low, 0.0), (high, 0.0)], axis(&predicted_name), residual_axis),
             ),
         ]
@@ -68,6 +70,28 @@ pub fn agreement(target: &Target, measured: &Measured) -> Vec<Figure> {
         .take(MOST_TARGETS)
         .flat_map(of_target)
         .collect()
+}
+
+/// The ROC curve of the second of two classes, or of each class against the rest.
+pub fn roc(target: &Target, measured: &Measured) -> Option<Figure> {
+    let labels = target.classes()?;
+    let actual = measured.examples.targets().largest_per_row();
+    let mut plots: Vec<Plot> = Vec::new();
+    for (class, label) in labels.iter().enumerate().skip(usize::from(labels.len() == 2)).take(MOST_CURVES) {
+        let curve = roc_curve(&actual, measured.predicted, measured.examples.weights(), class);
+        if !curve.is_empty() {
+            let points = curve.iter().copied().step_by(curve.len().div_ceil(MOST_POINTS)).chain([(1.0, 1.0)]);
+            let line = LinePlot::new().with_data(points).with_color(chart::color(plots.len()));
+            plots.push(line.with_legend(chart::label(label)).into());
+        }
+    }
+    plots.first()?;
+    let chance = LinePlot::new().with_data([(0.0, 0.0), (1.0, 1.0)]).with_color(chart::GRAY).with_dashed();
+    plots.insert(0, chance.into());
+    let axis = |name| Axis { name, range: Some((-0.01, 1.01)) };
+    let layout = chart::layout(&plots, axis("1 − specificity"), axis("sensitivity"), SIZE);
+    let layout = layout.with_legend_position(LegendPosition::InsideBottomRight);
+    Some(Figure::new("roc", "ROC curve", chart::render(plots, layout)))
 }
 
 pub fn curves(history: &History) -> Option<Figure> {
@@ -88,7 +112,7 @@ pub fn curves(history: &History) -> Option<Figure> {
     let x = Axis { name: "round of training", range: Some((0.0, epochs.len() as f64)) };
     let y = Axis { name: history.measure.name(), range: Some((0.0, 1.25 * highest)) };
     let layout = chart::layout(&plots, x, y, SIZE).with_legend_position(LegendPosition::InsideTopRight);
-    Some(Figure::new("Error during training", chart::render(plots, layout)))
+    Some(Figure::new("training", "Error during training", chart::render(plots, layout)))
 }
 
 pub fn importance(model: &dyn Subject) -> Option<Figure> {
@@ -99,5 +123,5 @@ pub fn importance(model: &dyn Subject) -> Option<Figure> {
     let x = Axis { name: "share in how predictions vary, %", range: None };
     let layout =
         chart::layout(&plots, x, Axis { name: "", range: None }, SIZE).with_y_tick_format(TickFormat::Auto);
-    Some(Figure::new("Importance of the inputs", chart::render(plots, layout)))
+    Some(Figure::new("importance", "Importance of the inputs", chart::render(plots, layout)))
 }

@@ -33,10 +33,11 @@ pub fn sets(model: &dyn Subject, rows: &Samples) -> Vec<Figure> {
         .into_iter()
         .filter(|&input| !base.inputs()[input].sets.is_empty())
         .take(MOST_INPUTS);
-    drawn.map(|input| sets_of(&base.inputs()[input], &rows.column(input).collect::<Vec<_>>())).collect()
+    drawn.map(|input| sets_of(&base.inputs()[input], rows.column(input))).collect()
 }
 
-fn sets_of(input: &Input, values: &[f64]) -> Figure {
+fn sets_of(input: &Input, given: impl Iterator<Item = f64>) -> Figure {
+    let values: Vec<f64> = given.map(|value| input.read(value)).collect();
     let (low, high) = chart::span(values.iter().copied().chain([input.range.0, input.range.1]));
     let mut counts = vec![0.0; BINS];
     values.iter().for_each(|value| {
@@ -72,15 +73,17 @@ fn sets_of(input: &Input, values: &[f64]) -> Figure {
             if is_labeled && !name.is_empty() { line.with_legend(chart::label(&label)) } else { line }.into(),
         );
     }
-    let x = Axis { name: &input.name, range: Some((low, high)) };
+    let name = input.name_in_rules();
+    let x = Axis { name: &name, range: Some((low, high)) };
     let y = Axis { name: "membership", range: Some((0.0, 1.04)) };
     let layout = chart::layout(&plots, x, y, (460.0, 230.0));
-    Figure::new("", chart::render(plots, layout))
+    let caption = input.warp.map(|warp| format!("{name} = {}", warp.formula(&input.name)));
+    Figure::new(&format!("sets-{}", input.name), caption.unwrap_or_default(), chart::render(plots, layout))
 }
 
-/// The first target, or the last class's probability, over the two main inputs. The others are held
-/// at their medians. With one numeric input it is a curve.
-pub fn response(model: &dyn Subject, rows: &Samples) -> Result<Option<Figure>> {
+/// The first target, or the last class's probability, over the given `axes`, or without any over the two main inputs. The others are held at their medians. With one numeric input it is a curve.
+pub fn response(model: &dyn Subject, rows: &Samples, axes: &[usize]) -> Result<Option<Figure>> {
+    let axes = if axes.is_empty() { by_importance(model) } else { axes.to_vec() };
     let names = model.schema().input_names();
     let outputs = model.schema().target().outputs();
     let (output, name) = match model.schema().target().classes() {
@@ -101,7 +104,7 @@ pub fn response(model: &dyn Subject, rows: &Samples) -> Result<Option<Figure>> {
     };
     let axis = |input: usize| Axis { name: &names[input], range: Some(chart::span(rows.column(input))) };
     let grid = |input: usize, count| chart::steps(chart::span(rows.column(input)), count);
-    let (plots, x, y): (Vec<Plot>, _, _) = match by_importance(model)[..] {
+    let (plots, x, y): (Vec<Plot>, _, _) = match axes[..] {
         [] => return Ok(None),
         [only] => {
             let values = respond(grid(only, 200).into_iter().map(|x| at(&[(only, x)])).collect())?;
@@ -139,7 +142,7 @@ pub fn response(model: &dyn Subject, rows: &Samples) -> Result<Option<Figure>> {
     };
     let layout = chart::layout(&plots, x, y, (460.0, 340.0));
     Ok(Some(Figure::new(
-        format!("Response of {name}, with any other inputs at their medians"),
+"response", format!("Response of {name}, with any other inputs at their medians"),
         chart::render(plots, layout),
     )))
 }

@@ -9,6 +9,7 @@ mod input_charts;
 mod page;
 mod subject;
 
+pub use chart::Figure;
 pub use clusters::cluster_plot;
 pub use page::page;
 pub use subject::{Measured, Subject};

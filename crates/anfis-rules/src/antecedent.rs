@@ -2,7 +2,7 @@
 
 use anfis_core::{Result, check, ensure};
 
-use crate::Shape;
+use crate::{Shape, Warp};
 
 /// A named membership function on one input.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,12 +35,30 @@ pub struct Input {
     pub sets: Vec<FuzzySet>,
     /// Set if the input is the indicator of a category.
     pub category: Option<Category>,
+    /// Set if rules read the input on a logarithmic scale. Its range, its sets and the slopes on it are then on
+    /// that scale, and rows are given as ever.
+    pub warp: Option<Warp>,
 }
 
 impl Input {
     /// A numeric input with no sets yet.
     pub fn new(name: impl Into<String>, range: (f64, f64)) -> Self {
-        Self { name: name.into(), range, sets: Vec::new(), category: None }
+        Self { name: name.into(), range, sets: Vec::new(), category: None, warp: None }
+    }
+
+    /// A value as rules read it.
+    pub fn read(&self, given: f64) -> f64 {
+        self.warp.map_or(given, |warp| warp.of(given))
+    }
+
+    /// What rules call it. A prime marks a warp.
+    pub fn name_in_rules(&self) -> String {
+        format!("{}{}", self.name, if self.warp.is_some() { "'" } else { "" })
+    }
+
+    /// The range in the units that rows are given in.
+    pub fn given_range(&self) -> (f64, f64) {
+        self.warp.map_or(self.range, |warp| (warp.inverse(self.range.0), warp.inverse(self.range.1)))
     }
 
     /// The index of a set, which is added unless the input has it.

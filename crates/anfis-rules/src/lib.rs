@@ -12,6 +12,7 @@ mod naming;
 mod rule_base;
 mod shape;
 mod text;
+mod warp;
 mod words;
 
 pub use antecedent::{Antecedent, Category, Condition, Connective, FuzzySet, Input};
@@ -22,4 +23,5 @@ pub use logic::{And, Combine, Fallback, Logic, Or};
 pub use rule_base::{MAX_RULES, Rule, RuleBase, check_size};
 pub use shape::{Role, Shape, ShapeKind};
 pub use text::{RESERVED, Vocabulary, Wording, percent, rounded, spoken, word_length};
+pub use warp::{Warp, Warps};
 pub use words::Words;

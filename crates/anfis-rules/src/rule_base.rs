@@ -4,7 +4,7 @@ use anfis_core::simd::TILE;
 use anfis_core::{Result, Scaling, check, ensure, error};
 
 use crate::{
-    Antecedent, Combine, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Term, Words,
+    Antecedent, Combine, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Term, Warps, Words,
 };
 
 /// The most rules that a rule base may have.
@@ -67,6 +67,8 @@ impl RuleBase {
             );
         }
         for input in &inputs {
+            let is_sound = input.warp.is_none_or(|warp| warp.is_sound() && input.category.is_none());
+            ensure!(is_sound, Inconsistent, "the warp of {:?} needs a number, and a width above 0", input.name);
             for set in &input.sets {
                 set.shape.check().map_err(|cause| {
                     error!(Inconsistent, "set {:?} of {:?}: {cause}", set.name, input.name)
@@ -104,6 +106,40 @@ impl RuleBase {
     /// The parts, to change and hand back to [`RuleBase::new`].
     pub fn into_parts(self) -> (Vec<Input>, Vec<Output>, Vec<Rule>, Logic) {
         (self.inputs, self.outputs, self.rules, self.logic)
+    }
+
+    /// Those of the inputs.
+    pub fn warps(&self) -> Warps {
+        Warps(self.inputs.iter().enumerate().filter_map(|(at, input)| Some((at, input.warp?))).collect())
+    }
+
+    /// The same rules on another list of inputs. Each own input replaces the one at its place there. One without a
+    /// place is dropped, with its slopes.
+    ///
+    /// # Errors
+    /// If an input without a place has a condition, or two have one place.
+    pub fn moved_to(self, mut inputs: Vec<Input>, places: &[Option<usize>]) -> Result<Self> {
+        let Self { inputs: own, mut outputs, mut rules, logic } = self;
+        check::count("places (one per input)", own.len(), places.len())?;
+        check::indices("input", &places.iter().flatten().copied().collect::<Vec<_>>(), inputs.len())?;
+        for (input, place) in own.into_iter().zip(places) {
+            if let &Some(place) = place {
+                inputs[place] = input;
+            }
+        }
+        for rule in &mut rules {
+            rule.conditions.iter_mut().for_each(|it| it.input = places[it.input].unwrap_or(inputs.len()));
+            rule.conditions.sort_by_key(|condition| condition.input);
+        }
+        for term in outputs.iter_mut().flat_map(|output| &mut output.terms) {
+            if let Consequent::Linear(values) = &mut term.consequent {
+                let mut moved = vec![0.0; inputs.len() + 1];
+                let places = places.iter().copied().chain([Some(inputs.len())]);
+                places.zip(&*values).for_each(|(place, &value)| place.into_iter().for_each(|at| moved[at] = value));
+                *values = moved;
+            }
+        }
+        Self::new(inputs, outputs, rules, logic)
     }
 
     /// The set that a condition refers to, unless the condition belongs to another rule base.
@@ -149,7 +185,7 @@ impl RuleBase {
     pub fn is_plain(&self) -> bool {
         let is_in_words =
             |input: &Input| input.sets.is_empty() || input.category.is_some() || Words::of(input).is_some();
-        self.start().is_some() && self.inputs.iter().all(is_in_words)
+        self.start().is_some() && self.inputs.iter().all(|input| input.warp.is_none() && is_in_words(input))
     }
 
     /// The same system for scaled inputs and outputs. An output offset keeps its meaning only under

@@ -16,5 +16,5 @@ pub use labels::Labels;
 pub use names::{composed, find_name};
 pub use note::{Note, Objection};
 pub use schema::{Lags, MAX_CLASSES, MAX_INPUTS, Schema, Selection, Target};
-pub use source::{Encoding, FEWEST_TO_LEARN, MAX_CATEGORIES, MISSING, Source};
+pub use source::{Encoding, FEWEST_TO_LEARN, MAX_CATEGORIES, MISSING, Source, USUAL_MISSING_MARKS};
 pub use table::{Cells, Table};

@@ -96,7 +96,7 @@ pub enum Note {
         /// Whether with the last value before, as in a series, and not with a typical one.
         carried_forward: bool,
     },
-    /// Categories that the model has never seen were taken as missing.
+    /// Categories that the model has never seen were taken as typical ones.
     NewCategories {
         /// How many cells.
         cells: usize,
@@ -150,6 +150,22 @@ pub enum Note {
         /// How many groups.
         groups: usize,
     },
+    /// Cross-validation chose the inputs.
+    Selected {
+        /// Those that stay.
+        columns: Vec<String>,
+        /// How many there were.
+        among: usize,
+    },
+    /// A fit started from given rules, which may have seen the rows that score it.
+    GivenRules,
+    /// Always naming one class would be as accurate as the model.
+    CommonestClass {
+        /// The class.
+        label: String,
+        /// Its share of the rows.
+        share: f64,
+    },
     /// A class was given a weight, and does not occur.
     AbsentClass(String),
     /// A model is measured on the very rows that it was fitted to.
@@ -196,7 +212,7 @@ impl Note {
                 format!("Filled {cells} missing input cell(s) with their column's typical value.")
             }
             Self::NewCategories { cells, column, example } => format!(
-                "Took {cells} cell(s) as missing for a category that is new, such as {example:?} in column \
+                "Took {cells} cell(s) as typical for a category that is new, such as {example:?} in column \
                  {column:?}."
             ),
             Self::Outside { column, rows, farthest, range: (low, high) } => format!(
@@ -227,6 +243,16 @@ impl Note {
                     .collect::<Vec<_>>()
                     .join(", "),
                 advice("; `group` names others")
+            ),
+            Self::Selected { columns, among } => {
+                let names: Vec<String> = columns.iter().map(|name| format!("{name:?}")).collect();
+                format!("Selected {} of {among} inputs: {}.", names.len(), names.join(", "))
+            }
+            Self::GivenRules => "If the given rules were learned from these rows, the score is too good.".to_owned(),
+            Self::CommonestClass { label, share } => format!(
+                "Always answering {label:?} would be as accurate, at {:.1}%{}.",
+                100.0 * share,
+                advice("; to find more of the other rows, give `threshold` or `class_weight`")
             ),
             Self::AbsentClass(label) => format!("The class {label:?} has a weight, but no rows."),
             Self::TrainingRows => {

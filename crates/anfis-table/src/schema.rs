@@ -83,6 +83,7 @@ pub struct Schema {
     file_columns: Vec<String>,
     missing_marks: Vec<String>,
     bounds: Bounds,
+    threshold: Option<f64>,
     /// For each input of a fitted model, the lowest and highest value that it has learned from.
     ranges: Vec<(f64, f64)>,
 }
@@ -107,7 +108,7 @@ impl Schema {
             horizon,
             file_columns: Vec::new(),
             missing_marks: Vec::new(),
-            bounds: Bounds::default(),
+            bounds: Bounds::default(), threshold: None,
             ranges: Vec::new(),
         };
         schema.check()?;
@@ -219,14 +220,49 @@ impl Schema {
         self.bounds
     }
 
-    /// The same with a blank or new category taken as the commonest one, and not as a mix of all.
-    pub fn with_commonest_categories(mut self) -> Self {
-        for source in self.sources.iter_mut().filter(|source| !source.is_lone_indicator()) {
-            let Encoding::Categories { shares, .. } = &mut source.encoding else { continue };
-            let commonest = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
-            *shares = (0..shares.len()).map(|level| f64::from(Some(level) == commonest)).collect();
+    /// The same for a model that names the second of two classes from this probability on.
+    ///
+    /// # Errors
+    /// Unless there are two classes, and it lies between 0 and 1.
+    pub fn with_threshold(self, threshold: Option<f64>) -> Result<Self> {
+        if let Some(threshold) = threshold {
+            check::setting("threshold", threshold, threshold > 0.0 && threshold < 1.0, "above 0 and below 1")?;
+            let classes = self.target.classes().map_or(0, <[String]>::len);
+            ensure!(classes == 2, Incompatible, "a threshold decides between two classes, and there are {classes}");
         }
-        self
+        Ok(Self { threshold, ..self })
+    }
+
+    /// That probability. Without one, the likeliest class is named.
+    pub fn threshold(&self) -> Option<f64> {
+        self.threshold
+    }
+
+    /// The same with only the sources at these places.
+    ///
+    /// # Errors
+    /// If there are none, or one is out of range.
+    pub fn with_sources(&self, places: &[usize]) -> Result<Self> {
+        check::indices("source", places, self.sources.len())?;
+        let sources = places.iter().map(|&place| self.sources[place].clone()).collect();
+        let schema = Self { sources, ranges: Vec::new(), ..self.clone() };
+        schema.check()?;
+        Ok(schema)
+    }
+
+    /// The same with a blank or new category taken as one of the levels, and not as a mix of all. `pick` gets
+    /// a column's inputs and the levels' shares.
+    ///
+    /// # Errors
+    /// If `pick` fails.
+    pub fn with_stand_ins(mut self, pick: impl Fn(Range<usize>, &[f64]) -> Result<usize>) -> Result<Self> {
+        let spans: Vec<Range<usize>> = self.spans().map(|(_, span)| span).collect();
+        for (source, span) in self.sources.iter_mut().zip(spans).filter(|it| !it.0.is_lone_indicator()) {
+            let Encoding::Categories { shares, .. } = &mut source.encoding else { continue };
+            let picked = pick(span, shares)?;
+            *shares = (0..shares.len()).map(|level| f64::from(level == picked)).collect();
+        }
+        Ok(self)
     }
 
     /// The same inputs for another target.

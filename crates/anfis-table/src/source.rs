@@ -12,6 +12,9 @@ pub const FEWEST_TO_LEARN: usize = 5;
 /// How rules say that a cell is missing. The second is for a column that has the first as a label.
 pub const MISSING: [&str; 2] = ["missing", "(missing)"];
 
+/// What marks a missing cell in any column, in any letter case, unless the user names other marks.
+pub const USUAL_MISSING_MARKS: [&str; 9] = ["?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>", "\\n"];
+
 /// How a column's cells become numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Encoding {

@@ -62,6 +62,15 @@ impl<'a> Examples<'a> {
         Ok(Examples { inputs, ..self.view() })
     }
 
+    /// Other rows of the same task, without weights. For classes, each row of targets holds probabilities.
+    ///
+    /// # Errors
+    /// As [`from_samples`](Self::from_samples).
+    #[doc(hidden)]
+    pub fn alike<'b>(&self, inputs: Samples<'b>, targets: Samples<'b>) -> Result<Examples<'b>> {
+        Ok(Examples { classes: self.classes, ..Examples::from_samples(inputs, targets)? })
+    }
+
     /// Whether the targets are classes.
     pub fn has_classes(&self) -> bool {
         self.classes

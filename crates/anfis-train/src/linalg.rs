@@ -15,7 +15,7 @@ pub fn add_gram(sum: MatMut<f64>, columns: MatRef<f64>, factor: f64) {
     triangular::matmul(sum, lower, Accum::Add, columns.transpose(), full, columns, full, factor, Par::Seq);
 }
 
-pub(crate) fn product(left: MatRef<f64>, right: MatRef<f64>) -> Mat<f64> {
+pub fn product(left: MatRef<f64>, right: MatRef<f64>) -> Mat<f64> {
     let mut product = Mat::zeros(left.nrows(), right.ncols());
     multiply(product.as_mut(), left, right, 1.0);
     product
@@ -82,9 +82,30 @@ impl Cholesky {
     }
 
     pub fn trace_of_inverse(&self) -> f64 {
+        self.inverse_factor().squared_norm_l2()
+    }
+
+    /// The whole of `(L Lᵀ)⁻¹`.
+    pub fn inverse(&self) -> Mat<f64> {
+        let factor = self.inverse_factor();
+        let (lower, upper) = (BlockStructure::TriangularLower, BlockStructure::TriangularUpper);
+        let mut inverse = Mat::zeros(factor.nrows(), factor.nrows());
+        let (left, right) = (factor.transpose(), factor.as_ref());
+        triangular::matmul(&mut inverse, lower, Accum::Replace, left, upper, right, lower, 1.0, Par::Seq);
+        for column in 1..inverse.ncols() {
+            (0..column).for_each(|row| inverse[(row, column)] = inverse[(column, row)]);
+        }
+        inverse
+    }
+
+    pub fn log_determinant(&self) -> f64 {
+        (0..self.0.nrows()).map(|at| 2.0 * self.0[(at, at)].ln()).sum()
+    }
+
+    fn inverse_factor(&self) -> Mat<f64> {
         let mut inverse = Mat::zeros(self.0.nrows(), self.0.nrows());
         triangular_inverse::invert_lower_triangular(inverse.as_mut(), self.0.as_ref(), Par::Seq);
-        inverse.squared_norm_l2()
+        inverse
     }
 }
 

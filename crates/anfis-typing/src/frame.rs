@@ -30,7 +30,7 @@ pub struct TypedFrame {
     pub table: Table,
     /// Each row's moment, from the first column of dates.
     pub moments: Option<Vec<f64>>,
-    /// Without dates, each row's group, from the first column of identifiers that come again.
+    /// Each row's group, from the first column of identifiers that come again.
     pub groups: Option<Vec<usize>>,
 }
 
@@ -117,10 +117,7 @@ impl Typing {
         }
         notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
         let moments = moments.or_else(|| roles::calendar(&table, table.names()));
-        let groups = identifiers
-            .iter()
-            .filter(|_| moments.is_none())
-            .find_map(|(name, cells)| roles::repeated(name, cells, notes));
+        let groups = roles::repeated(&identifiers, &table, &[], moments.is_some(), notes);
         Ok(TypedFrame { table, moments, groups })
     }
 

@@ -9,6 +9,10 @@ use crate::dates;
 
 const COUNTER_NAMES: &str = "index idx no nr num number row obs observation case record serial sno \
                              srno sl rownames unnamed instant key code sample subject patient participant";
+/// What is measured several times, and will be another one when the model is used.
+const SUBJECT_NAMES: &str = "patient subject participant respondent animal specimen batch lot";
+/// Fewer different identifiers than this may be kinds.
+const FEWEST_IDENTIFIERS: usize = 13;
 const CLASS_NAMES: &str = "class label species type category kind digit diagnosis group cluster variety";
 
 /// The lower-case words of a name such as `PassengerId` or `Sr. No`.
@@ -30,6 +34,13 @@ fn ends_in(name: &str, known: &str) -> bool {
 /// Whether a name says that its column holds identifiers.
 pub fn is_named_id(name: &str) -> bool {
     words(name).iter().any(|word| ["id", "uuid", "guid"].contains(&word.as_str()))
+}
+
+/// Whether a name is such as `patient` or `Batch No`.
+fn is_named_subject(name: &str) -> bool {
+    let mut words = words(name);
+    words.pop_if(|last| ["id", "no", "nr", "num", "number", "code"].contains(&last.as_str()));
+    matches!(&words[..], [only] if SUBJECT_NAMES.split(' ').any(|word| word == only))
 }
 
 /// Whether a name says that its column holds remarks.
@@ -94,8 +105,8 @@ pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
     if present().all(is_packed_date) || (is_named_date(name) && present().all(|value| *value > 1e4)) {
         return Role::LeftOut(Objection::Dates);
     }
-    let is_index =
-        is_named_id(name) || words(name).iter().all(|word| COUNTER_NAMES.split(' ').any(|it| it == word));
+    let names_a_subject = is_named_id(name) || is_named_subject(name);
+    let is_index = names_a_subject || words(name).iter().all(|word| COUNTER_NAMES.split(' ').any(|it| it == word));
     let may_be_index = is_index || ends_in(name, COUNTER_NAMES);
     // A short run under a name like `dose` may well be meant, and a lone letter names a variable.
     let is_long = values.len() >= if may_be_index { 5 } else { 30 };
@@ -107,7 +118,7 @@ pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
     let is_sorted_with_target = || is_monotone(values) && targets.iter().any(is_sorted);
     match () {
         _ if counts_rows && is_index => Role::LeftOut(Objection::RowNumbers),
-        _ if (is_index && is_unique && !words(name).is_empty()) || (is_named_id(name) && different > 12) => {
+        _ if (is_index && is_unique && !words(name).is_empty()) || (names_a_subject && different >= FEWEST_IDENTIFIERS) => {
             Role::LeftOut(Objection::Identifiers)
         }
         _ if counts_rows && !targets.iter().any(drifts) => Role::LeftOut(Objection::RowNumbers),
@@ -212,15 +223,31 @@ pub fn groups(cells: &Cells) -> Vec<usize> {
     labels.codes().zip(alone).map(|(code, alone)| code.unwrap_or(alone)).collect()
 }
 
-/// The same for identifiers that come again, as a patient's does at each visit, and a note of that.
-pub fn repeated(name: &str, identifiers: &Cells, notes: &mut Vec<Note>) -> Option<Vec<usize>> {
-    let different = match identifiers {
-        Cells::Numbers(values) => whole_counts(values)?.len(),
-        Cells::Text(labels) => labels.levels().len(),
-    };
-    let filled = (0..identifiers.rows()).filter(|&row| !identifiers.is_missing(row)).count();
-    (3 * different <= 2 * filled).then(|| {
-        notes.push(Note::Groups { columns: vec![name.to_owned()], groups: different });
-        groups(identifiers)
+/// The same from the first identifiers that come again, as a patient's does at each visit, and a note of that.
+/// They are among those `left_out`, or are text in the `table`. Dated rows are scored on later ones, unless the
+/// groups are subjects.
+pub fn repeated(
+    left_out: &[(String, Cells)],
+    table: &Table,
+    targets: &[String],
+    is_dated: bool,
+    notes: &mut Vec<Note>,
+) -> Option<Vec<usize>> {
+    let named = table.names().iter().filter(|name| is_named_id(name) || is_named_subject(name));
+    let labels = named.filter(|name| !targets.contains(name)).filter_map(|name| {
+        let cells = table.column(name).ok()?;
+        matches!(cells, Cells::Text(labels) if labels.levels().len() >= FEWEST_IDENTIFIERS).then_some((name, cells))
+    });
+    let candidates = left_out.iter().map(|(name, cells)| (name, cells)).chain(labels);
+    candidates.filter(|(name, _)| !is_dated || is_named_subject(name)).find_map(|(name, identifiers)| {
+        let different = match identifiers {
+            Cells::Numbers(values) => whole_counts(values)?.len(),
+            Cells::Text(labels) => labels.levels().len(),
+        };
+        let filled = (0..identifiers.rows()).filter(|&row| !identifiers.is_missing(row)).count();
+        (3 * different <= 2 * filled).then(|| {
+            notes.push(Note::Groups { columns: vec![name.clone()], groups: different });
+            groups(identifiers)
+        })
     })
 }

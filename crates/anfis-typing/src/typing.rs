@@ -51,7 +51,7 @@ impl Typing {
 
     /// Whether a tidy cell among labels is missing.
     pub fn is_missing_text(&self, cell: &str) -> bool {
-        self.is_missing(cell, &["?", "na", "n/a", "nan", "null", "#n/a", "<na>", "<null>", "\\n"])
+        self.is_missing(cell, &anfis_table::USUAL_MISSING_MARKS)
     }
 
     /// The same among numbers, where some marks mean nothing that could be a label.

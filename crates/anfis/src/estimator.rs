@@ -68,6 +68,8 @@ pub struct Estimator<Task = ()> {
     pub(crate) class_weights: ClassWeights,
     validation_fraction: Option<f64>,
     bounds: Option<(f64, f64)>,
+    threshold: Option<f64>,
+    selects_inputs: bool,
     seed: u64,
     is_scored: bool,
     task: PhantomData<Task>,
@@ -79,7 +81,7 @@ impl<Task> Default for Estimator<Task> {
             choices: Vec::new(),
             class_weights: ClassWeights::default(),
             validation_fraction: None,
-            bounds: None,
+            bounds: None, threshold: None, selects_inputs: false,
             seed: 0,
             is_scored: true,
             task: PhantomData,
@@ -129,7 +131,7 @@ impl<Task: Predicts> Estimator<Task> {
             class_weights: &self.class_weights,
             validation_fraction: self.validation_fraction,
             bounds: self.bounds.map(|(low, high)| Bounds::new(low, high)).transpose()?,
-            seed: self.seed,
+            threshold: self.threshold, selects_inputs: self.selects_inputs, seed: self.seed,
             is_scored: self.is_scored,
         })
     }
@@ -167,6 +169,25 @@ impl<Task: Predicts> Estimator<Task> {
     /// Predictions and their intervals stay from `low` to `high`. An infinite end is open.
     pub fn bounds(self, low: f64, high: f64) -> Self {
         Self { bounds: Some((low, high)), ..self }
+    }
+
+    /// Names the second of two classes from this probability on. The model and its exports keep it.
+    pub fn threshold(self, probability: f64) -> Self
+    where
+        Task: TakesClasses,
+    {
+        Self { threshold: Some(probability), ..self }
+    }
+
+    /// Keeps the fewest input columns that cross-validate as well as any more. The model then takes only those, as
+    /// its [`schema`](Model::schema) lists them. This takes some dozens of fits.
+    pub fn select_inputs(self) -> Self {
+        Self { selects_inputs: true, ..self }
+    }
+
+    /// Whether the precise style may read an input on a logarithmic scale, as by default it may.
+    pub fn warps(self, may_warp: bool) -> Self {
+        self.choose(Choice::Warps(may_warp))
     }
 
     /// Fixes the number of rules of the automatic partition. One rule is a linear model, unless the style is

@@ -54,7 +54,7 @@ pub use anfis_record::{
     Factor, HeldOut, OtherStyle, Record, RuleSummary, RuleWords, Scoring, Spread, metrics,
 };
 #[cfg(feature = "report")]
-pub use anfis_report::cluster_plot;
+pub use anfis_report::{Figure, cluster_plot};
 pub use anfis_rules as rules;
 pub use anfis_rules::{RuleBase, ShapeKind};
 pub use anfis_table as table;
@@ -71,7 +71,7 @@ pub use options::{Clustering, Options, Purpose, Setting, SettingInfo};
 #[cfg(feature = "report")]
 pub use report::Report;
 pub use style::Style;
-pub use validation::Fold;
+pub use validation::{Fold, Folding, OverFolds, Validation};
 
 /// Files other than a whole model's, which [`Model`] saves, loads and exports itself.
 pub mod formats {

@@ -1,24 +1,27 @@
 //! The HTML page about a model.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anfis_core::{Matrix, Result, Silent};
+use anfis_core::{Matrix, Result, Silent, check, ensure};
 use anfis_record::{Record, RuleWords};
-use anfis_report::{Measured, Subject};
+use anfis_report::{Figure, Measured, Subject};
 use anfis_rules::RuleBase;
-use anfis_table::Schema;
+use anfis_table::{Encoding, Schema, Source, find_name};
 
 use crate::{Dataset, Model};
 
 /// One HTML page of a model's accuracy, rules and charts. It needs no network.
 #[derive(Clone, Debug)]
-pub struct Report(String);
+pub struct Report {
+    html: String,
+    figures: Vec<Figure>,
+}
 
 impl Report {
     /// The whole page.
     pub fn html(&self) -> &str {
-        &self.0
+        &self.html
     }
 
     /// Writes the page, whole or not at all.
@@ -26,7 +29,25 @@ impl Report {
     /// # Errors
     /// If it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        anfis_disk::write(path.as_ref(), self.0.as_bytes())
+        anfis_disk::write(path.as_ref(), self.html.as_bytes())
+    }
+
+    /// Each of its charts.
+    pub fn figures(&self) -> &[Figure] {
+        &self.figures
+    }
+
+    /// Writes each chart as `NAME.svg` in a folder, which is made if need be. Returns the files.
+    ///
+    /// # Errors
+    /// If one cannot be written.
+    pub fn save_figures(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        anfis_disk::make_folder(folder.as_ref())?;
+        let save = |figure: &Figure| {
+            let path = folder.as_ref().join(format!("{}.svg", figure.name));
+            anfis_disk::write(&path, figure.svg.as_bytes()).map(|()| path)
+        };
+        self.figures.iter().map(save).collect()
     }
 }
 
@@ -46,6 +67,25 @@ impl Model {
     /// # Errors
     /// If the rows have other columns than the model.
     pub fn report(&self, data: &Dataset) -> Result<Report> {
+        self.report_with_surface(data, &[])
+    }
+
+    /// The same with the response drawn over one or two numeric inputs, and not the most important ones.
+    ///
+    /// # Errors
+    /// Also if there are more, or one is no such input.
+    pub fn report_with_surface(&self, data: &Dataset, surface: &[&str]) -> Result<Report> {
+        let is_sound = surface.len() < 2 || (surface.len() == 2 && surface[0] != surface[1]);
+        check::setting("surface", surface.join(","), is_sound, "one input, or two different ones")?;
+        let labels: Vec<String> = self.schema().sources().iter().map(Source::label).collect();
+        let spans: Vec<_> = self.schema().spans().collect();
+        let axis = |name: &&str| {
+            let (source, span) = &spans[find_name(&labels, name)?];
+            let is_number = matches!(source.encoding, Encoding::Number { .. });
+            ensure!(is_number, Incompatible, "column {name:?} holds categories, and cannot be an axis");
+            Ok(span.start)
+        };
+        let axes: Vec<usize> = surface.iter().map(axis).collect::<Result<_>>()?;
         let evaluation = self.evaluate_dataset(data.view())?;
         let mut model = Cow::Borrowed(self);
         // An imported model has no importance until it has seen rows.
@@ -61,9 +101,10 @@ impl Model {
             baseline_name: evaluation.baseline_name,
             scores: evaluation.score_table(),
             confusion: evaluation.confusion_table(),
-            notes: evaluation.notes.iter().map(ToString::to_string).collect(),
+            notes: evaluation.notes.iter().map(ToString::to_string).chain(evaluation.key()).collect(),
         };
-        anfis_report::page(model.as_ref(), &measured).map(Report)
+        let (html, figures) = anfis_report::page(model.as_ref(), &measured, &axes)?;
+        Ok(Report { html, figures })
     }
 }
 

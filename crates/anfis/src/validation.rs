@@ -1,12 +1,16 @@
 //! Cross-validation.
 
 use anfis_core::split::Split;
-use anfis_core::{Observer, Result, parallel};
+use anfis_core::{Observer, Result, check, ensure, parallel};
+use serde_json::{Map, Value, json};
 
 use crate::dataset::Arrangement;
 use crate::fit::Plan;
 use crate::metrics::Metrics;
-use crate::{Dataset, Estimator, Predicts};
+use crate::model::{heading, shown};
+use crate::{Dataset, Estimator, Predicts, Style, Target};
+
+const MOST_REPEATS: usize = 1000;
 
 /// How one fit did on the rows it did not see.
 #[derive(Clone, Debug)]
@@ -14,8 +18,164 @@ use crate::{Dataset, Estimator, Predicts};
 pub struct Fold {
     /// The metrics on those rows.
     pub metrics: Metrics,
+    /// Those of linear or logistic regression.
+    pub baseline: Metrics,
     /// The number of rules, or of clusters.
     pub rules: usize,
+    /// Their style.
+    pub style: Style,
+}
+
+/// How [`Estimator::validate`] splits the rows. Groups and dates are the [`Dataset`]'s.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Folding {
+    /// Default 5.
+    pub folds: usize,
+    /// How often the rows are shuffled anew. Default 1.
+    pub repeats: usize,
+    /// Whether to take rows without dates as oldest first, and predict each fold from those before it.
+    pub in_time_order: bool,
+}
+
+impl Default for Folding {
+    fn default() -> Self {
+        Self::new(5)
+    }
+}
+
+impl Folding {
+    /// So many folds, once.
+    pub fn new(folds: usize) -> Self {
+        Self { folds, repeats: 1, in_time_order: false }
+    }
+
+    /// Sets [`repeats`](Self#structfield.repeats).
+    pub fn repeats(self, repeats: usize) -> Self {
+        Self { repeats, ..self }
+    }
+
+    /// Sets [`in_time_order`](Self#structfield.in_time_order).
+    pub fn in_time_order(self, in_time_order: bool) -> Self {
+        Self { in_time_order, ..self }
+    }
+}
+
+/// The outcome of [`Estimator::validate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Validation {
+    /// Every fold of every repeat.
+    pub folds: Vec<Fold>,
+    /// How the rows were split, in words.
+    pub method: String,
+    target: Target,
+}
+
+/// One measure over the folds that allow it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OverFolds {
+    /// The mean.
+    pub mean: f64,
+    /// The standard deviation between folds.
+    pub deviation: f64,
+    /// The lowest.
+    pub lowest: f64,
+    /// The highest.
+    pub highest: f64,
+}
+
+impl OverFolds {
+    pub(crate) fn of(values: &[f64]) -> Option<Self> {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        Some(Self {
+            mean,
+            deviation: (squares / (count - 1.0).max(1.0)).sqrt(),
+            lowest: values.iter().copied().reduce(f64::min)?,
+            highest: values.iter().copied().reduce(f64::max)?,
+        })
+    }
+}
+
+impl Validation {
+    /// One of the [`Metrics::measures`], such as `rmse` or `auc`, for the target at a place.
+    pub fn measure(&self, name: &str, target: usize) -> Option<OverFolds> {
+        self.over_folds(|fold| &fold.metrics, name, target)
+    }
+
+    /// The same for linear or logistic regression.
+    pub fn baseline(&self, name: &str, target: usize) -> Option<OverFolds> {
+        self.over_folds(|fold| &fold.baseline, name, target)
+    }
+
+    fn over_folds(&self, side: fn(&Fold) -> &Metrics, name: &str, target: usize) -> Option<OverFolds> {
+        let of_fold = |fold| side(fold).measures().get(target)?.iter().find(|it| it.0 == name)?.1;
+        OverFolds::of(&self.folds.iter().filter_map(of_fold).collect::<Vec<_>>())
+    }
+
+    /// Each target and measure that has values, with the model's and the baseline's.
+    fn lines(&self) -> Vec<(&String, &'static str, [OverFolds; 2])> {
+        let mut lines = Vec::new();
+        let measures = self.folds.first().map(|fold| fold.metrics.measures()).unwrap_or_default();
+        for (place, (target, measures)) in self.target.columns().iter().zip(measures).enumerate() {
+            let line = |(name, _)| Some((target, name, [self.measure(name, place)?, self.baseline(name, place)?]));
+            lines.extend(measures.into_iter().filter_map(line));
+        }
+        lines
+    }
+
+    /// The measures as rows of text, the header first.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        let baseline = if self.target.classes().is_some() { "logistic regression" } else { "linear regression" };
+        let header = ["target", "measure", "mean", "±", "lowest", "highest", baseline, "±"];
+        let row = |(target, name, [own, line]): (&String, &str, [OverFolds; 2])| {
+            let values = [own.mean, own.deviation, own.lowest, own.highest, line.mean, line.deviation];
+            [target.clone(), heading(name)].into_iter().chain(values.map(|value| shown(name, value))).collect()
+        };
+        [header.map(str::to_owned).to_vec()].into_iter().chain(self.lines().into_iter().map(row)).collect()
+    }
+
+    /// What the table rests on, in a few sentences.
+    pub fn key(&self) -> String {
+        let rules = self.folds.iter().map(|fold| fold.rules).sum::<usize>() as f64 / self.folds.len() as f64;
+        let plain = self.folds.iter().filter(|fold| fold.style == Style::Plain).count();
+        let positive = match self.target.classes() {
+            Some([_, positive]) => format!(" The positive class is {positive:?}."),
+            _ => String::new(),
+        };
+        format!(
+            "{}. ± is the standard deviation between folds.{positive}\n\
+             The {} fits have {rules:.1} rules on average, and {plain} of them are plain.",
+            self.method,
+            self.folds.len()
+        )
+    }
+
+    /// All of it, as `anfis validate --json` prints it.
+    pub fn to_json(&self) -> Value {
+        let spread = |it: OverFolds| {
+            json!({ "mean": it.mean, "deviation": it.deviation, "lowest": it.lowest, "highest": it.highest })
+        };
+        let side = |side: usize| {
+            let mut targets = Value::Object(Map::new());
+            for (target, name, both) in self.lines() {
+                targets[target][name] = spread(both[side]);
+            }
+            targets
+        };
+        let fold = |it: &Fold| json!({ "rules": it.rules, "style": it.style.name(), "metrics": it.metrics });
+        json!({
+            "method": self.method,
+            "targets": self.target.columns(),
+            "classes": self.target.classes(),
+            "model": side(0),
+            "baseline": side(1),
+            "folds": self.folds.iter().map(fold).collect::<Vec<_>>(),
+        })
+    }
 }
 
 impl Dataset<'_> {
@@ -31,6 +191,49 @@ impl Dataset<'_> {
 }
 
 impl<Task: Predicts> Estimator<Task> {
+    /// Repeats the whole fit on each fold, and measures it on the rows left out.
+    ///
+    /// ```
+    /// use anfis::{Dataset, Folding, Regressor, Silent};
+    ///
+    /// let loads: Vec<f64> = (0..40).map(f64::from).collect();
+    /// let wear: Vec<f64> = loads.iter().map(|load| 2.0 * load + load.sin()).collect();
+    /// let data = Dataset::regression(&loads, &wear)?;
+    /// let validation = Regressor::new().rules(1).validate(&data, Folding::new(5).repeats(2), &Silent)?;
+    /// assert_eq!(validation.folds.len(), 10);
+    /// assert!(validation.measure("rmse", 0).is_some_and(|rmse| rmse.mean < 1.0));
+    /// # Ok::<(), anfis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`fit_with`](Self::fit_with), if there are too few rows for the folds, and if rows in time order are to be
+    /// shuffled anew.
+    pub fn validate(&self, data: &Dataset, folding: Folding, observer: &dyn Observer) -> Result<Validation> {
+        let Folding { folds, repeats, in_time_order } = folding;
+        check::setting("repeats", repeats, (1..=MOST_REPEATS).contains(&repeats), "from 1 to 1000")?;
+        let arrangement = if in_time_order { Arrangement::in_time(data) } else { Arrangement::of(data) };
+        ensure!(
+            repeats == 1 || !arrangement.in_time_order,
+            Incompatible,
+            "rows in time order have only one set of folds, so there is nothing to repeat"
+        );
+        let seed = self.plan(data)?.seed;
+        let mut splits = Vec::new();
+        for repeat in 0..repeats as u64 {
+            splits.extend(arrangement.folds(folds, seed.wrapping_add(repeat))?);
+        }
+        let mut method = match arrangement.bundles() {
+            _ if arrangement.in_time_order => format!("{folds} folds, each predicted from the rows before it"),
+            bundles if bundles < data.rows() => format!("{folds} folds of {} rows, in {bundles} groups that stay together", data.rows()),
+            rows => format!("{folds} folds of {rows} rows"),
+        };
+        if repeats > 1 {
+            method += &format!(", shuffled {repeats} times");
+        }
+        let folds = self.cross_validate(data, &splits, observer)?;
+        Ok(Validation { folds, method, target: data.schema.target().clone() })
+    }
+
     /// Fits each split's training rows, and measures on its test rows.
     ///
     /// # Errors
@@ -45,8 +248,13 @@ impl<Task: Predicts> Estimator<Task> {
         parallel::map(splits, |split| {
             let [training, test] = data.split(split)?;
             let model = plan.fit(&training, None, observer)?;
-            let metrics = Metrics::of(&test.examples, &model.predict(test.examples.inputs())?)?;
-            Ok(Fold { metrics, rules: model.rule_count() })
+            let is_read = |&place: &usize| {
+                let own = &data.schema.sources()[place];
+                !plan.selects_inputs || model.schema().sources().iter().any(|it| (&it.name, it.lag) == (&own.name, own.lag))
+            };
+            let read: Vec<usize> = (0..data.schema.sources().len()).filter(is_read).collect();
+            let evaluation = model.evaluate_dataset(test.with_sources(&read)?)?;
+            Ok(Fold { metrics: evaluation.metrics, baseline: evaluation.baseline, rules: model.rule_count(), style: model.style() })
         })
     }
 }

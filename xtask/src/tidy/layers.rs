@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 11] = [
     &["anfis-rules"],
     &["anfis-model"],
     &["anfis-train"],
-    &["anfis-functions", "anfis-plain", "anfis-record"],
+    &["anfis-functions", "anfis-plain", "anfis-record", "anfis-teacher"],
     &["anfis-formats", "anfis-report"],
     &["anfis", "anfis-testkit"],
     &["anfis-cli", "anfis-python", "anfis-reproduce", "anfis-benches", "anfis-fuzz", "xtask"],

@@ -45,11 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
         "a model file is JSON, not .{extension}; fit to a .json file, and `anfis export` makes other formats"
     );
     let start = args.init.as_ref().map(Model::load).transpose()?;
-    let columns = args.columns.columns();
-    let data = args.read.read(&args.data, |file| match &start {
-        Some(start) => file.dataset_to_continue(start, &columns),
-        None => file.dataset(&columns),
-    })?;
+    let data = args.read.rows_to_fit(&args.data, &args.columns, start.as_ref())?;
     let read_validation = |path: &PathBuf| args.read.read(path, |file| file.validation_for(&data));
     let validation = args.validation.as_ref().map(read_validation).transpose()?;
 

@@ -11,6 +11,7 @@ mod forecast;
 mod predict;
 mod report;
 mod rules;
+mod validate;
 
 use std::io::Write;
 
@@ -36,6 +37,11 @@ pub enum Command {
     /// Measure a model on a table, beside a baseline
     #[command(after_help = "Example:\n  anfis evaluate cars.json test.csv")]
     Evaluate(evaluate::Args),
+    /// Cross-validate what fit would do with the same options
+    #[command(after_help = "Examples:
+  anfis validate cars.csv --target mpg --folds 10 --repeats 3
+  anfis validate visits.csv --target disease --group patient --style plain")]
+    Validate(validate::Args),
     /// Print a model as text, which you can edit and use as a model
     #[command(after_help = "Examples:
   anfis rules cars.json
@@ -52,11 +58,13 @@ pub enum Command {
   anfis cluster flowers.csv --plot flowers.svg -o labels.csv
   anfis cluster flowers.csv --method subtractive --radius 0.4")]
     Cluster(cluster::Args),
-    /// Cross-validate every partition method and a linear baseline
+    /// Cross-validate the styles, partitions, shapes and models, and a linear baseline
     #[command(after_help = "Example:\n  anfis compare cars.csv --target mpg")]
     Compare(compare::Args),
     /// Write one HTML page with a model's rules and charts
-    #[command(after_help = "Example:\n  anfis report cars.json cars.csv -o cars.html")]
+    #[command(after_help = "Examples:
+  anfis report cars.json cars.csv -o cars.html
+  anfis report cars.json cars.csv --figures charts --surface weight,year")]
     Report(report::Args),
     /// Write a model as .rules, .xlsx, .fis, .c, .onnx or .json
     #[command(after_help = "Examples:
@@ -82,6 +90,7 @@ impl Command {
             Self::Fit(args) => fit::run(&args),
             Self::Predict(args) => predict::run(&args),
             Self::Evaluate(args) => evaluate::run(&args),
+            Self::Validate(args) => validate::run(&args),
             Self::Rules(args) => rules::run(&args),
             Self::Explain(args) => explain::run(&args),
             Self::Forecast(args) => forecast::run(&args),

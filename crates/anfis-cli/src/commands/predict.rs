@@ -135,7 +135,7 @@ impl Columns<'_> {
 
     fn labels(&self, predicted: &Matrix) -> Vec<&str> {
         let Some(labels) = self.model.classes() else { return Vec::new() };
-        predicted.largest_per_row().into_iter().map(|class| labels[class].as_str()).collect()
+        self.model.decisions(predicted).into_iter().map(|class| labels[class].as_str()).collect()
     }
 
     fn header(&self, kept: &[String]) -> Vec<u8> {

@@ -102,6 +102,15 @@ static real rule_output(long output, const real *inputs, const real *log_strengt
     return WEIGHTED_SUM ? sum : sum / total;
 }
 
+/* asinh((x - center) / width). */
+static real warped(const struct warp *warp, real x)
+{
+    if (warp->width == 0)
+        return x;
+    const real u = (x - warp->center) / warp->width, size = log(fabs(u) + hypot(u, 1));
+    return u < 0 ? -size : size;
+}
+
 /* An input that is NaN or infinite makes every output NaN. */
 void @PREFIX@_predict(const real *given, real *outputs)
 {
@@ -112,7 +121,7 @@ void @PREFIX@_predict(const real *given, real *outputs)
                 outputs[output] = (real)NAN;
             return;
         }
-        inputs[input] = given[input] - origins[input];
+        inputs[input] = warped(&warps[input], given[input]) - origins[input];
     }
     for (long set = 0; set < SETS; set++)
         log_degrees[set] = log_degree(&sets[set], inputs[sets[set].input]);

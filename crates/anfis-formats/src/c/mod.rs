@@ -5,7 +5,7 @@ mod shapes;
 use anfis_core::{Result, Scaling, check, error};
 use anfis_model::{Inference, Network, Readout};
 use anfis_rules::{Combine, Fallback, Input, RuleBase, ShapeKind};
-use anfis_table::Bounds;
+use anfis_table::Schema;
 
 const MATH_FUNCTIONS: [&str; 6] = ["exp", "fabs", "fmax", "fmin", "hypot", "log"];
 
@@ -28,8 +28,8 @@ impl Default for Settings {
 ///
 /// # Errors
 /// If the prefix is not a C identifier, or a number does not fit a `float` that was asked for.
-pub fn write(model: &Inference, bounds: Bounds, rules: &str, settings: &Settings) -> Result<String> {
-    let base = model.rules();
+pub fn write(model: &Inference, schema: &Schema, rules: &str, settings: &Settings) -> Result<String> {
+    let (base, bounds) = (model.rules(), schema.bounds());
     let prefix = &settings.prefix;
     let identifier = prefix.starts_with(|first: char| first.is_ascii_alphabetic())
         && prefix.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
@@ -73,7 +73,17 @@ pub fn write(model: &Inference, bounds: Bounds, rules: &str, settings: &Settings
     text += &tables(base, model.readout(), &kinds, settings.float)?;
     let [low, high] = [bounds.low(), bounds.high()].map(|end| literal(end, settings.float));
     text += &format!("\nstatic const real lowest_output = {}, highest_output = {};\n", low?, high?);
-    Ok(text + &engine(&kinds, settings))
+    text += &engine(&kinds, settings);
+    if let Some(threshold) = schema.threshold() {
+        let threshold = literal(threshold, settings.float)?;
+        text += &format!(
+            "\n/* 1 for the second class, whose probability must reach the threshold; otherwise 0. */\n\
+             int {prefix}_classify(const real *inputs);\n\nint {prefix}_classify(const real *inputs)\n{{\n    \
+             real outputs[OUTPUTS];\n    {prefix}_predict(inputs, outputs);\n    \
+             return outputs[1] >= {threshold};\n}}\n"
+        );
+    }
+    Ok(text)
 }
 
 fn engine(kinds: &[ShapeKind], settings: &Settings) -> String {
@@ -110,6 +120,8 @@ fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -
          enum join {{ PRODUCT, MINIMUM, PROBABILISTIC, MAXIMUM }};\n\n\
          /* The degree is above 0 only between low and high. */\n\
          struct set {{ int input, shape; real parameters[4], low, high; }};\n\
+         /* An input is read as it is if the width is 0. */\n\
+         struct warp {{ real center, width; }};\n\
          struct condition {{ long set; int negated; }};\n\
          struct rule {{ long first, end; enum join join; real log_weight; }};\n",
         base.inputs().len(),
@@ -160,6 +172,10 @@ fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -
         Ok(format!("{{{}}}", terms.collect::<Vec<_>>().join(", ")))
     });
     table("long conclusions[][OUTPUTS]", "{0}", conclusions.collect())?;
+    let warps = base.inputs().iter().map(|input| {
+        Ok(format!("{{{}}}", list(&input.warp.map_or([0.0; 2], |warp| [warp.center, warp.width]))?))
+    });
+    table("struct warp warps[INPUTS]", "", warps.collect())?;
     table("real origins[INPUTS]", "", list(&origins).map(|row| vec![row]))?;
     table("real spans[INPUTS]", "", list(premises.spans()).map(|row| vec![row]))?;
     let middles: Vec<f64> = base.outputs().iter().map(|output| output.middle()).collect();

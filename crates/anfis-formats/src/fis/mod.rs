@@ -3,6 +3,7 @@
 mod escape;
 mod read;
 mod sections;
+mod warps;
 mod write;
 
 pub use read::read;

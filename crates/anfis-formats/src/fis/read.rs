@@ -37,7 +37,7 @@ pub fn read(text: &str) -> Result<RuleBase> {
         outputs.into_iter().map(|section| output(section, inputs.len())).collect::<Result<_>>()?;
     let rules: Vec<Rule> = rules.iter().map(|&line| rule(line, &inputs, &outputs)).collect::<Result<_>>()?;
     drop_stand_ins(&mut inputs, &rules);
-    RuleBase::new(inputs, outputs, rules, logic)
+    super::warps::folded(RuleBase::new(inputs, outputs, rules, logic)?)
 }
 
 /// The set that stands for no condition is written last, and is too wide to be trained.

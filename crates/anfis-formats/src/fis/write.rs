@@ -34,7 +34,8 @@ pub struct Written {
 /// # Errors
 /// If the strongest rule wins, which the format cannot say.
 pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
-    let (mut inputs, outputs, mut rules, logic) = base.clone().into_parts();
+    let mut notes = Vec::new();
+    let (mut inputs, outputs, mut rules, logic) = super::warps::unfolded(base, &mut notes)?.into_parts();
     if logic.combine == Combine::Strongest {
         return Err(error!(
             Unsupported,
@@ -50,7 +51,6 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
         };
     }
     let always = Shape::gaussian(ALWAYS_WIDTH, 0.0);
-    let mut notes = Vec::new();
     let covered = rules.iter().any(|rule| rule.conditions.is_empty() && rule.weight > 0.0);
     if !covered && logic.fallback == Fallback::NearestRule && logic.combine == Combine::WeightedAverage {
         notes.push(

@@ -2,7 +2,7 @@
 
 use anfis_core::{Error, Result};
 use anfis_rules::{
-    Category, Condition, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind, Term,
+    Category, Condition, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind, Term, Warp,
 };
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,9 @@ struct InputFile {
     /// The column, the level, and the other level of two.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     category: Option<(String, String, Option<String>)>,
+    /// The center and the width.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    warp: Option<(f64, f64)>,
     sets: Vec<SetFile>,
 }
 
@@ -69,7 +72,7 @@ impl From<RuleBase> for RulesFile {
             shape: shape.kind().fis_name().to_owned(),
             parameters: shape.parameters().to_vec(),
         };
-        let input = |Input { name, range, sets, category }| InputFile {
+        let input = |Input { name, range, sets, category, warp }| InputFile { warp: warp.map(|warp| (warp.center, warp.width)),
             name,
             range,
             category: category.map(|Category { column, level, other }| (column, level, other)),
@@ -109,9 +112,10 @@ impl TryFrom<RulesFile> for RuleBase {
         let set = |SetFile { name, shape, parameters }| {
             Ok(FuzzySet { name, shape: Shape::new(ShapeKind::from_name(&shape)?, &parameters)? })
         };
-        let input = |InputFile { name, range, category, sets }| {
+        let input = |InputFile { name, range, category, warp, sets }| {
+let warp = warp.map(|(center, width)| Warp { center, width });
             let category = category.map(|(column, level, other)| Category { column, level, other });
-            Ok(Input { name, range, category, sets: sets.into_iter().map(set).collect::<Result<_>>()? })
+            Ok(Input { name, range, category, warp, sets: sets.into_iter().map(set).collect::<Result<_>>()? })
         };
         let term = |TermFile { name, coefficients }| match coefficients[..] {
             [constant] => Term { name, consequent: Consequent::Constant(constant) },

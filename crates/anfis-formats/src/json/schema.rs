@@ -14,6 +14,8 @@ pub(super) struct SchemaFile {
     missing_marks: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bounds: Option<(Option<f64>, Option<f64>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    threshold: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,6 +61,7 @@ impl From<&Schema> for SchemaFile {
             horizon: schema.horizon(),
             file_columns: schema.file_columns().to_vec(),
             missing_marks: schema.missing_marks().to_vec(),
+            threshold: schema.threshold(),
             bounds: Some(schema.bounds())
                 .filter(|it| !it.is_open())
                 .map(|it| (finite(it.low()), finite(it.high()))),
@@ -85,7 +88,7 @@ impl TryFrom<SchemaFile> for Schema {
         let (low, high) = file.bounds.unwrap_or_default();
         Self::new(sources, target, file.horizon)?
             .with_file_columns(file.file_columns)
-            .with_missing_marks(file.missing_marks)
+            .with_missing_marks(file.missing_marks).with_threshold(file.threshold)?
             .with_bounds(Bounds::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))?)
     }
 }

@@ -1,12 +1,16 @@
 //! Building a graph by writing its arithmetic.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::proto::{self, Attribute, Node, Tensor};
 
 #[derive(Default)]
-pub(super) struct Builder(pub RefCell<proto::Graph>);
+pub struct Builder {
+    pub graph: RefCell<proto::Graph>,
+    /// The number of the value that rules read as their inputs.
+    input: Cell<usize>,
+}
 
 /// A tensor of the graph: an input, a constant or a node's result.
 #[derive(Clone, Copy)]
@@ -18,18 +22,22 @@ pub(super) struct Value<'a> {
 
 impl Builder {
     pub fn input(&self) -> Value<'_> {
-        Value { builder: self, number: 0 }
+        Value { builder: self, number: self.input.get() }
+    }
+
+    pub fn read_inputs_as(&self, inputs: Value) {
+        self.input.set(inputs.number);
     }
 
     fn next(&self) -> Value<'_> {
-        let graph = self.0.borrow();
+        let graph = self.graph.borrow();
         Value { builder: self, number: graph.node.len() + graph.initializer.len() + 1 }
     }
 
     fn constant(&self, dims: &[usize], tensor: Tensor) -> Value<'_> {
         let value = self.next();
         let dims = dims.iter().map(|&size| size as i64).collect();
-        self.0.borrow_mut().initializer.push(Tensor { name: value.name(), dims, ..tensor });
+        self.graph.borrow_mut().initializer.push(Tensor { name: value.name(), dims, ..tensor });
         value
     }
 
@@ -55,7 +63,7 @@ impl Builder {
             i: Some(value),
             kind: proto::INT_ATTRIBUTE,
         };
-        self.0.borrow_mut().node.push(Node {
+        self.graph.borrow_mut().node.push(Node {
             input: inputs.iter().map(|input| input.name()).collect(),
             output: vec![value.name()],
             op_type: operator.to_owned(),

@@ -1,6 +1,6 @@
 //! A rule base as an ONNX graph in double precision.
 //!
-//! The graph takes `inputs`, rows × inputs, and gives `outputs`, rows × targets or classes. Like
+//! The graph takes `inputs`, rows × inputs, and gives `outputs`, rows × targets or classes. With a threshold it also gives `class`, 1 for the second and otherwise 0. Like
 //! inference itself it works on logarithms of degrees, so nothing underflows.
 
 mod graph;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use anfis_core::{Result, ensure};
 use anfis_model::{Inference, Network, Operator, Premises, Readout};
 use anfis_rules::{Combine, Fallback, RuleBase};
-use anfis_table::Bounds;
+use anfis_table::Schema;
 use prost::Message;
 
 use self::graph::{Builder, Value};
@@ -26,9 +26,12 @@ const OPSET: i64 = 18;
 ///
 /// # Errors
 /// If no rule concludes on some output.
-pub fn write(model: &Inference, bounds: Bounds) -> Result<Vec<u8>> {
-    let base = model.rules();
+pub fn write(model: &Inference, schema: &Schema) -> Result<Vec<u8>> {
+    let (base, bounds) = (model.rules(), schema.bounds());
     let builder = Builder::default();
+    if !base.warps().0.is_empty() {
+        builder.read_inputs_as(warped(&builder, base));
+    }
     let network = Network::for_training(base, base.is_first_order());
     let mut groups: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
     for (at, output) in base.outputs().iter().enumerate() {
@@ -59,18 +62,27 @@ pub fn write(model: &Inference, bounds: Bounds) -> Result<Vec<u8>> {
         }
     }
     let values = builder.merge(&parts, &places);
-    match model.readout() {
-        Readout::Values if bounds.is_open() => values.apply("Identity"),
+    let outputs = match model.readout() {
+        Readout::Values if bounds.is_open() => values,
         Readout::Values => values.at_least(bounds.low()).at_most(bounds.high()),
         Readout::Softmax => normalized((values - values.reduce("ReduceMax", 1)).apply("Exp")),
         Readout::Shares => normalized(values),
     };
 
-    let mut graph = builder.0.into_inner();
-    graph.node.last_mut().into_iter().for_each(|last| last.output = vec!["outputs".to_owned()]);
+    let mut results = vec![(outputs.apply("Identity").name(), "outputs", base.outputs().len())];
+    if let Some(threshold) = schema.threshold() {
+        let is_second = outputs.columns(&[1], &[1]).test("GreaterOrEqual", outputs.scalar(threshold));
+        results.push((is_second.name(), "class", 1));
+    }
+
+    let mut graph = builder.graph.into_inner();
+    for (value, name, columns) in results {
+        let node = graph.node.iter_mut().find(|node| node.output == [value.as_str()]);
+        node.into_iter().for_each(|node| node.output = vec![name.to_owned()]);
+        graph.output.push(ValueInfo::matrix(name, columns));
+    }
     graph.name = "anfis".to_owned();
     graph.input = vec![ValueInfo::matrix("inputs", base.inputs().len())];
-    graph.output = vec![ValueInfo::matrix("outputs", base.outputs().len())];
     let names = |key: &str, names: Vec<&str>| Entry {
         key: key.to_owned(),
         value: serde_json::Value::from(names).to_string(),
@@ -86,6 +98,17 @@ pub fn write(model: &Inference, bounds: Bounds) -> Result<Vec<u8>> {
         ],
     };
     Ok(model.encode_to_vec())
+}
+
+/// Runtimes have `Asinh` only in single precision.
+fn warped<'a>(graph: &'a Builder, base: &RuleBase) -> Value<'a> {
+    let warps = || base.inputs().iter().map(|input| input.warp);
+    let centers = graph.row(warps().map(|warp| warp.map_or(0.0, |it| it.center)));
+    let u = (graph.input() - centers) / graph.row(warps().map(|warp| warp.map_or(1.0, |it| it.width)));
+    let size = u.apply("Abs").at_most(1e150);
+    let warped = u.apply("Sign") * (size + (size * size + 1.0).apply("Sqrt")).apply("Log");
+    let is_warped = graph.row(warps().map(|warp| f64::from(warp.is_some())));
+    warped * is_warped + graph.input() * is_warped.complement()
 }
 
 fn normalized(values: Value<'_>) -> Value<'_> {

@@ -74,9 +74,17 @@ impl Declared {
 
     fn clause(&mut self, cursor: &mut Cursor) -> Result<(usize, Test)> {
         let place = self.column(cursor)?;
+        let (column, name) = (&self.columns[place], &self.labels[place]);
+        let mut ahead = *cursor;
+        let compares = ["<", ">", "=", "≤", "≥"].iter().any(|mark| ahead.take(mark));
+        if column.is_number() && (compares || (ahead.take("is") && ahead.is_at_number())) {
+            return Err(ahead.invalid(format!(
+                "a condition names a word, and no number; declare words, as in \"{name}: low 20, high 40\", \
+                 and write \"{name} is high\""
+            )));
+        }
         cursor.expect("is")?;
         let negated = cursor.take("not");
-        let (column, name) = (&self.columns[place], &self.labels[place]);
         let next = { *cursor }.name().unwrap_or_default();
         let is_on_missing = ["missing", "present"].contains(&next.to_lowercase().as_str())
             && !column.set_names.contains(&next);

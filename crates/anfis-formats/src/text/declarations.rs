@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use anfis_core::{MAX_MAGNITUDE, Result};
-use anfis_rules::{FuzzySet, Input, Shape, ShapeKind, Words};
+use anfis_rules::{FuzzySet, Input, Shape, ShapeKind, Warp, Words};
 use anfis_table::{Encoding, MAX_CATEGORIES, MAX_INPUTS, MISSING, Source};
 
-use super::phrases::{ANYTHING_ELSE, BLANK, MAY_BE_MISSING, NUMBER, ONE_OF, UNUSED, other_level};
+use super::phrases::{ANYTHING_ELSE, BLANK, MAY_BE_MISSING, NUMBER, ONE_OF, READ_AS, UNUSED, other_level};
 use super::tokens::Cursor;
 
 const MOST_WORDS: usize = 100;
@@ -28,6 +28,7 @@ pub struct Column {
     pub words: Option<Words>,
     pub set_names: Vec<String>,
     pub range: Option<(f64, f64)>,
+    pub warp: Option<Warp>,
 }
 
 impl Declared {
@@ -41,7 +42,7 @@ impl Declared {
             encoding: Encoding::Number { fill: None },
             marks_missing: false,
         };
-        let mut column = Column { source, span: 0..0, words: None, set_names: Vec::new(), range: None };
+        let mut column = Column { source, span: 0..0, words: None, set_names: Vec::new(), range: None, warp: None };
         let mut sets = Vec::new();
         if cursor.take(ONE_OF) {
             categories(cursor, &mut column.source)?;
@@ -60,16 +61,24 @@ impl Declared {
             }
             self.inputs.resize(span.end, Input::new(&label, (0.0, 1.0)));
             self.inputs[span.start].sets.clone_from(&sets);
+            self.inputs[span.start].warp = column.warp;
             self.columns.push(Column { span, ..column.clone() });
             self.labels.push(label);
         }
         Ok(())
     }
 
-    /// Takes the name of a declared column.
+    /// Takes the name of a declared column. Where its value is meant, a warped one has a prime.
     pub fn column(&self, cursor: &mut Cursor) -> Result<usize> {
         let name = cursor.name()?;
-        cursor.find("input", &name, &self.labels)
+        let is_warped = |place: &usize| self.columns[*place].warp.is_some();
+        let found = cursor.find("input", &name, &self.labels);
+        let is_on_missing = ["is missing", "is present", "is not missing"].iter().any(|it| { *cursor }.take(it));
+        if found.as_ref().is_ok_and(is_warped) && !is_on_missing {
+            return Err(cursor.invalid(format!("{name:?} is read through asinh, so rules call it \"{name}'\"")));
+        }
+        let unprimed = || cursor.find("input", name.strip_suffix('\'')?, &self.labels).ok().filter(is_warped);
+        found.or_else(|cause| unprimed().ok_or(cause))
     }
 }
 
@@ -144,10 +153,12 @@ fn number(cursor: &mut Cursor, column: &mut Column) -> Result<Vec<FuzzySet>> {
             fill = Some(bounded(cursor)?);
         } else if cursor.take(MAY_BE_MISSING) {
             column.source.marks_missing = true;
+        } else if cursor.take(READ_AS) {
+            column.warp = Some(warp(cursor)?);
         } else if cursor.take("from") {
             column.range = Some(range(cursor)?);
         } else {
-            return Err(cursor.expected(format!("{BLANK:?}, {MAY_BE_MISSING:?} or \"from\"")));
+            return Err(cursor.expected(format!("{BLANK:?}, {MAY_BE_MISSING:?}, {READ_AS:?} or \"from\"")));
         }
     }
     if column.source.marks_missing && fill.is_none() {
@@ -155,6 +166,20 @@ fn number(cursor: &mut Cursor, column: &mut Column) -> Result<Vec<FuzzySet>> {
     }
     column.source.encoding = Encoding::Number { fill };
     Ok(sets)
+}
+
+/// Takes `asinh(x / WIDTH)` or `asinh((x - CENTER) / WIDTH)`.
+fn warp(cursor: &mut Cursor) -> Result<Warp> {
+    let mut center = 0.0;
+    if cursor.take("asinh ( ( x") {
+        center = -cursor.number()?;
+        cursor.expect(") /")?;
+    } else if !cursor.take("asinh ( x /") {
+        return Err(cursor.expected("a formula such as asinh(x / 2) or asinh((x - 3) / 2)"));
+    }
+    let warp = Warp { center, width: cursor.number()? };
+    cursor.expect(")")?;
+    if warp.is_sound() { Ok(warp) } else { Err(cursor.invalid("the divisor must be above 0, and both numbers within 1e100")) }
 }
 
 fn words(cursor: &mut Cursor) -> Result<Words> {

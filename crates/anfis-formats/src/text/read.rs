@@ -6,7 +6,7 @@ use anfis_table::{Bounds, Schema, Source};
 
 use super::conclusions::{Form, Predicted, coefficient};
 use super::declarations::{Column, Declared, bounded};
-use super::phrases::{AHEAD, AT_LEAST, AT_MOST, FILE_COLUMNS, MISSING_MARKS, OPERATORS};
+use super::phrases::{AHEAD, AT_LEAST, AT_MOST, FILE_COLUMNS, MISSING_MARKS, OPERATORS, THRESHOLD};
 use super::tokens::{Cursor, statements};
 use crate::labels::label;
 
@@ -16,6 +16,7 @@ struct Reader {
     predicted: Predicted,
     logic: Logic,
     bounds: Bounds,
+    threshold: Option<f64>,
     horizon: usize,
     file_columns: Vec<String>,
     missing_marks: Vec<String>,
@@ -69,6 +70,8 @@ impl Reader {
         } else if cursor.take(AT_MOST) {
             self.bounds =
                 Bounds::new(self.bounds.low(), bounded(cursor)?).map_err(|cause| cursor.invalid(cause))?;
+        } else if cursor.take(THRESHOLD) {
+            self.threshold = Some(cursor.number()?);
         } else if cursor.take(AHEAD) {
             let rows = Some(cursor.number()?).filter(|rows| rows.fract() == 0.0 && *rows >= 1.0);
             self.horizon = rows
@@ -101,6 +104,10 @@ impl Reader {
         let weight = if cursor.take("with weight") { cursor.number()? } else { 1.0 };
         if !(0.0..=1.0).contains(&weight) {
             return Err(cursor.invalid(format!("a weight must be from 0 to 1, but is {weight}")));
+        }
+        let is_negative = |(_, term): &(usize, Term)| matches!(term.consequent, Consequent::Constant(..0.0));
+        if self.logic.combine == Combine::Strongest && conclusions.iter().any(is_negative) {
+            return Err(cursor.invalid("where the strongest rule wins, no rule may conclude a negative number"));
         }
         self.rules.push((Rule { conditions, connective, weight, conclusions: Vec::new() }, conclusions));
         check_size(self.rules.len(), self.declared.inputs.len(), self.predicted.names.len())
@@ -146,11 +153,11 @@ impl Reader {
         let schema = Schema::new(sources, self.predicted.target(), self.horizon)?
             .with_file_columns(self.file_columns)
             .with_missing_marks(self.missing_marks)
-            .with_bounds(self.bounds)?;
+            .with_threshold(self.threshold)?.with_bounds(self.bounds)?;
         let mut inputs = self.declared.inputs;
         for column in self.declared.columns.iter().filter(|column| column.is_number()) {
             let input = &mut inputs[column.span.start];
-            input.range = column.range.unwrap_or_else(|| span_of_sets(input));
+            input.range = column.range.map_or_else(|| span_of_sets(input), |(low, high)| (input.read(low), input.read(high)));
         }
         let (mut outputs, rules) = with_terms(&self.predicted, self.rules, implied);
         label(&schema, &mut inputs, &mut outputs);

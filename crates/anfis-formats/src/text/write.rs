@@ -7,7 +7,7 @@ use anfis_table::{Encoding, Schema, Source};
 
 use super::phrases::{
     AHEAD, ANYTHING_ELSE, AT_LEAST, AT_MOST, BLANK, FILE_COLUMNS, MAY_BE_MISSING, MISSING_MARKS, NUMBER,
-    ONE_OF, OPERATORS, UNUSED, other_level,
+    ONE_OF, OPERATORS, READ_AS, THRESHOLD, UNUSED, other_level,
 };
 
 const EXACT: usize = 17;
@@ -95,6 +95,7 @@ impl Writer<'_> {
                 "The first and last words stay true beyond theirs. \"medium or more\" is the sum \
                  of those words.",
             ),
+            (inputs.clone().any(|(_, it)| it.warp.is_some()), "A prime marks an input as it is read: asinh(u) = ln(u + √(u² + 1)), which is near ln 2u for large u."),
             (has_gaussians, "\"about c ± w\" is true to the degree exp(-(x - c)² / 2w²)."),
             (
                 self.base.start().is_some(),
@@ -106,6 +107,7 @@ impl Writer<'_> {
             ),
             (self.wording.names_classes(), "The strongest rule names the class."),
             (self.wording.gives_log_odds(), "Log odds z give the probability 1 / (1 + exp(-z))."),
+            (self.schema.threshold().is_some(), "The second class is named if its probability reaches the threshold."),
             (
                 has_scores && !self.wording.gives_log_odds(),
                 "The highest score wins. Each class's probability is in proportion to exp(score).",
@@ -131,6 +133,7 @@ impl Writer<'_> {
         for (phrase, bound) in [(AT_LEAST, schema.bounds().low()), (AT_MOST, schema.bounds().high())] {
             lines.extend(bound.is_finite().then(|| format!("{phrase} {}", rounded(bound, EXACT))));
         }
+        lines.extend(schema.threshold().map(|it| format!("{THRESHOLD} {}", rounded(it, EXACT))));
         lines.extend((schema.horizon() > 0).then(|| format!("{AHEAD} {}", schema.horizon())));
         let is_implied = self.base.start().is_some() || self.wording.names_classes();
         for (phrase, change) in OPERATORS {
@@ -182,18 +185,16 @@ impl Writer<'_> {
         let is_unused = !self.is_used[input] && definitions.is_none() && fill.is_some();
         let mut parts =
             vec![definitions.unwrap_or_else(|| if is_unused { UNUSED } else { NUMBER }.to_owned())];
+        let warp = self.base.inputs()[input].warp.filter(|_| !is_unused);
+        // A warp can hinge on a value's last digits.
+        let position = |value: f64| warp.map_or_else(|| self.wording.position(input, value), |_| rounded(value, 12));
+        parts.extend(warp.map(|warp| format!("{READ_AS} {}", warp.formula("x"))));
         if !is_unused && !self.base.is_plain() {
-            let (low, high) = self.base.inputs()[input].range;
-            parts.push(format!(
-                "from {} to {}",
-                self.wording.position(input, low),
-                self.wording.position(input, high)
-            ));
+            let (low, high) = self.base.inputs()[input].given_range();
+            parts.push(format!("from {} to {}", position(low), position(high)));
         }
         parts.extend(marks_missing.then(|| MAY_BE_MISSING.to_owned()));
-        parts.extend(
-            fill.filter(|_| !is_unused).map(|fill| format!("{BLANK} {}", self.wording.position(input, fill))),
-        );
+        parts.extend(fill.filter(|_| !is_unused).map(|fill| format!("{BLANK} {}", position(fill))));
         parts.join("; ")
     }
 

@@ -1,7 +1,7 @@
 //! The columns that turn a user's cells into numbers, and those into degrees.
 
-use anfis_rules::{Combine, FuzzySet, RuleBase, Vocabulary, Wording};
-use anfis_table::{Encoding, Schema, Source};
+use anfis_rules::{Combine, FuzzySet, Input, RuleBase, Vocabulary, Wording};
+use anfis_table::{Encoding, Schema, Source, USUAL_MISSING_MARKS};
 
 use super::shapes;
 use super::sheets::{Cell, Sheets, address, fixed, fixed_range, literal};
@@ -13,49 +13,63 @@ pub(super) struct Inputs {
 }
 
 pub(super) fn add(sheets: &mut Sheets, schema: &Schema, base: &RuleBase, wording: &Wording) -> Inputs {
+    let marks = match schema.missing_marks() {
+        [] => USUAL_MISSING_MARKS.map(str::to_owned).to_vec(),
+        named => named.to_vec(),
+    };
+    let row = sheets.add_words("any input", "is blank if it is", marks.iter().cloned().map(Cell::Text));
+    let marks = fixed_range("Words", row, 2, marks.len());
     let mut formulas = Vec::new();
     for (column, (source, span)) in schema.spans().enumerate() {
         let is_used =
             base.is_first_order() || base.inputs()[span.clone()].iter().any(|input| !input.sets.is_empty());
         formulas.extend(if is_used {
-            encoded(sheets, source, &address(column)).into_iter().map(Some).collect()
+            encoded(sheets, source, &address(column), &marks).into_iter().map(Some).collect()
         } else {
             vec![None; span.len()]
         });
     }
-    let value = |(formula, name): (Option<String>, String)| {
-        formula.map_or(String::new(), |it| sheets.compute(format!("{name} as used"), it))
+    let value = |(formula, input): (Option<String>, &Input)| {
+        let Some(mut formula) = formula else { return String::new() };
+        if let Some(warp) = input.warp {
+            let what = "is read as asinh((x - first) / second)";
+            let row = sheets.add_words(&input.name, what, [warp.center, warp.width].map(Cell::Number));
+            formula = format!("ASINH(({formula}-{})/{})", fixed("Words", row, 2), fixed("Words", row, 3));
+        }
+        sheets.compute(format!("{} as used", input.name_in_rules()), formula)
     };
-    let values: Vec<String> = formulas.into_iter().zip(schema.input_names()).map(value).collect();
+    let values: Vec<String> = formulas.into_iter().zip(base.inputs()).map(value).collect();
     let degrees =
         (0..values.len()).map(|input| degrees(sheets, base, wording, input, &values[input])).collect();
     Inputs { values, degrees }
 }
 
 /// A formula for each input that a column becomes.
-fn encoded(sheets: &mut Sheets, source: &Source, cell: &str) -> Vec<String> {
+fn encoded(sheets: &mut Sheets, source: &Source, cell: &str, marks: &str) -> Vec<String> {
     let label = source.label();
+    let is_blank = format!("OR(TRIM({cell})=\"\",SUMPRODUCT(1*(LOWER(TRIM({cell}))=LOWER({marks})))>0)");
     match &source.encoding {
         Encoding::Number { fill } => {
             let blank = fill.map_or("NA()".to_owned(), |fill| {
                 fixed("Words", sheets.add_words(&label, "a blank counts as", [Cell::Number(fill)]), 2)
             });
-            let number = format!("IF(ISNUMBER({cell}),{cell},IF(TRIM({cell})=\"\",{blank},NA()))");
-            [number]
-                .into_iter()
-                .chain(source.marks_missing.then(|| format!("IF(ISNUMBER({cell}),0,1)")))
-                .collect()
+            let number = format!("IF({is_blank},{blank},IF(ISNUMBER({cell}),{cell},NA()))");
+            [number].into_iter().chain(source.marks_missing.then(|| format!("IF({is_blank},1,0)"))).collect()
         }
         Encoding::Categories { levels, shares } => {
             let row = sheets.add_words(&label, "categories", levels.iter().cloned().map(Cell::Text));
             let known = fixed_range("Words", row, 2, levels.len());
             let place_where = |test: String| format!("SUMPRODUCT(MAX(({test})*(COLUMN({known})-2)))");
             let exact = place_where(format!("EXACT(TRIM({cell}),TRIM({known}))"));
-            let loose = place_where(format!("LOWER(TRIM({cell}))=LOWER(TRIM({known}))"));
-            let formula = format!(
-                "IF(TRIM({cell})=\"\",{},IF({exact}>0,{exact},{loose}))",
-                u8::from(source.marks_missing)
-            );
+            let mut loose = place_where(format!("LOWER(TRIM({cell}))=LOWER(TRIM({known}))"));
+            // A spreadsheet turns such a label into a number as it is typed.
+            if levels.iter().any(|level| as_number(level).is_some()) {
+                let number = |level: &String| as_number(level).map_or(Cell::Text("-".to_owned()), Cell::Number);
+                let row = sheets.add_words(&label, "as numbers", levels.iter().map(number));
+                let equal = place_where(format!("{}=N({cell})", fixed_range("Words", row, 2, levels.len())));
+                loose = format!("IF(OR(ISNUMBER({cell}),ISLOGICAL({cell})),{equal},{loose})");
+            }
+            let formula = format!("IF({exact}>0,{exact},IF({is_blank},{},{loose}))", u8::from(source.marks_missing));
             let place = sheets.compute(format!("{label}: category number"), formula);
             let indicator = |level: usize| {
                 format!("IF({place}=0,{},IF({place}={},1,0))", literal(shares[level]), level + 1)
@@ -65,9 +79,14 @@ fn encoded(sheets: &mut Sheets, source: &Source, cell: &str) -> Vec<String> {
     }
 }
 
+fn as_number(level: &str) -> Option<f64> {
+    let truth = level.to_lowercase().parse::<bool>().ok().map(f64::from);
+    truth.or(level.parse().ok()).filter(|value| value.is_finite())
+}
+
 /// All sets of a vocabulary read one line of peaks, so that a word keeps one meaning when a peak is changed.
 fn degrees(sheets: &mut Sheets, base: &RuleBase, wording: &Wording, input: usize, x: &str) -> Vec<String> {
-    let name = &base.inputs()[input].name;
+    let name = &base.inputs()[input].name_in_rules();
     let peaks = match wording.vocabulary(input) {
         Some(Vocabulary::Words(words)) => {
             sheets.add_words(name, "words", words.names.iter().cloned().map(Cell::Text));

@@ -30,7 +30,7 @@ pub fn write(schema: &Schema, model: &Inference, wording: &Wording) -> Result<Ve
     );
     let mut sheets = Sheets::default();
     for (source, span) in schema.spans() {
-        let (low, high) = base.inputs()[span.start].range;
+        let (low, high) = base.inputs()[span.start].given_range();
         let example = match &source.encoding {
             Encoding::Number { fill } => {
                 Cell::Number(fill.filter(|fill| (low..=high).contains(fill)).unwrap_or(low.midpoint(high)))

@@ -75,7 +75,7 @@ fn list(sheets: &mut Sheets, base: &RuleBase, wording: &Wording, names: &[String
     for output in base.outputs() {
         headings.push(output.name.clone());
         headings.extend(
-            base.inputs()[..slopes].iter().map(|input| format!("{} per {}", output.name, input.name)),
+            base.inputs()[..slopes].iter().map(|input| format!("{} per {}", output.name, input.name_in_rules())),
         );
     }
     sheets.rules.push(headings.into_iter().map(Cell::Text).collect());
@@ -200,10 +200,15 @@ fn results(sheets: &mut Sheets, schema: &Schema, readout: Readout, totals: Vec<S
     let all = range(&scores);
     let row =
         sheets.add_words(&schema.target().columns()[0], "classes", labels.iter().cloned().map(Cell::Text));
-    let class = format!("INDEX({},1,MATCH(MAX({all}),{all},0))", fixed_range("Words", row, 2, labels.len()));
     let probability = |score: &String| match readout {
         Readout::Shares => format!("{score}/SUM({all})"),
         _ => format!("EXP({score}-MAX({all}))/SUMPRODUCT(EXP({all}-MAX({all})))"),
     };
+    let mut place = format!("MATCH(MAX({all}),{all},0)");
+    if let Some(threshold) = schema.threshold() {
+        let row = sheets.add_words(&labels[1], "is named from the probability", [Cell::Number(threshold)]);
+        place = format!("IF({}>={},2,1)", probability(&scores[1]), fixed("Words", row, 2));
+    }
+    let class = format!("INDEX({},1,{place})", fixed_range("Words", row, 2, labels.len()));
     [class].into_iter().chain(scores.iter().map(probability)).collect()
 }

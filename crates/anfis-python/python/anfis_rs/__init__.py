@@ -5,7 +5,7 @@ from ._chiu import ChiuClassifier
 from ._clustering import FuzzyCMeans, SubtractiveClustering
 from ._functions import FuzzyFunctionsClassifier, FuzzyFunctionsRegressor
 from ._load import load
-from ._results import Contribution, Explanation, HeldOut, History, OtherStyle, Report, Rules
+from ._results import Contribution, Explanation, Findings, HeldOut, History, OtherStyle, Report, Rules
 
 __all__ = [
     "AnfisClassifier",
@@ -13,6 +13,7 @@ __all__ = [
     "ChiuClassifier",
     "Contribution",
     "Explanation",
+    "Findings",
     "FuzzyCMeans",
     "FuzzyFunctionsClassifier",
     "FuzzyFunctionsRegressor",

@@ -26,6 +26,8 @@ class _Anfis(Predictor):
 
     style: str = "auto"
     monotonic_cst: Mapping[str, int] | Sequence[int] | None = None
+    select_inputs: bool | None = None
+    no_warps: bool | None = None
     partition: str = "auto"
     trainer: str = "auto"
     n_rules: int | None = None
@@ -66,7 +68,8 @@ class _Anfis(Predictor):
             signs = dict(zip(self._given, signs, strict=True))
         if any(sign not in (-1, 0, 1) for _, sign in signs.items()):
             raise ValueError(f"`monotonic_cst` must hold only -1, 0 and 1, but is {self.monotonic_cst!r}")
-        return [(str(name), bool(sign > 0)) for name, sign in signs.items() if sign]
+        by_place = dict(enumerate(self._given))
+        return [(str(by_place.get(name, name)), bool(sign > 0)) for name, sign in signs.items() if sign]
 
     def _partial_fit(self: Self, X: Any, y: Any, classes: Any, sample_weight: Any) -> Self:
         if "_model" not in vars(self):
@@ -107,6 +110,7 @@ class AnfisClassifier(_Anfis, Classifier):
     """
 
     class_weight: Mapping[Any, float] | str | None = None
+    threshold: float | None = None
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> AnfisClassifier:
         """Go on learning from more rows. The first rows place the sets; name any `classes` that they lack."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _columns, _data, _native, _parameters
 from ._data import Doubles, Examples, Inputs, Path
-from ._results import Contribution, Explanation, HeldOut, History, OtherStyle, Report, Rules
+from ._results import Contribution, Explanation, Findings, HeldOut, History, OtherStyle, Report, Rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -88,17 +89,9 @@ class Predictor(BaseEstimator):
         classes: Any = None,
         groups: Any = None,
     ) -> Self:
-        if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         # A fit that fails or is interrupted leaves this estimator as it was.
-        new = object.__new__(type(self))
-        new.__dict__.update(self.__dict__)
-        inputs = new._first_inputs(X)
-        new._learn_targets(y, classes)
-        examples, validation = (
-            new._examples(inputs, y, sample_weight)._replace(groups=_data.groups(groups)),
-            None,
-        )
+        new, examples = self._prepared(X, y, sample_weight, groups, classes)
+        validation = None
         if validation_data is not None:
             validation = new._examples(new._inputs(validation_data[0]), validation_data[1], None)
         named, start = (new._class_weights(), new._directions()), new._start()
@@ -107,6 +100,61 @@ class Predictor(BaseEstimator):
         new._adopt(model.with_text_labels() if new._has_text_labels() else model)
         self.__dict__ = new.__dict__
         return self
+
+    def _prepared(self: Self, X: Any, y: Any, sample_weight: Any, groups: Any, classes: Any = None) -> tuple[Self, Examples]:
+        """A copy that knows the columns and classes, and the rows for the library."""
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        new = object.__new__(type(self))
+        new.__dict__.update(self.__dict__)
+        inputs = new._first_inputs(X)
+        new._learn_targets(y, classes)
+        return new, new._examples(inputs, y, sample_weight)._replace(groups=_data.groups(groups))
+
+    def validate(
+        self, X: Any, y: Any, *, folds: int = 5, repeats: int = 1, groups: Any = None, time_order: bool = False, sample_weight: Any = None
+    ) -> Findings:
+        """Cross-validate what `fit` would do, beside a linear model. The estimator stays as it is.
+
+        Parameters
+        ----------
+        X, y, groups, sample_weight
+            As for `fit`.
+        folds : int, default=5
+            The number of folds.
+        repeats : int, default=1
+            How often to shuffle the rows anew.
+        time_order : bool, default=False
+            Whether to predict each fold from the rows before it, as is done anyway where rows have dates.
+
+        Returns
+        -------
+        Findings
+            `["model"][target][measure]` has the `mean`, `deviation`, `lowest` and `highest` over the folds.
+        """
+        if time_order and groups is not None:
+            raise ValueError("rows are split by `groups` or in `time_order`, and not by both")
+        new, examples = self._prepared(X, y, sample_weight, groups)
+        named, folding = (new._class_weights(), new._directions()), (max(folds, 0), max(repeats, 0), time_order)
+        return Findings._of(_native.validate(examples, self._settings(), named, new._start(), folding, self.n_jobs))
+
+    def compare(self, X: Any, y: Any, *, folds: int = 5, groups: Any = None) -> Findings:
+        """Cross-validate the styles, partitions, shapes and models, each with those of these settings that it has.
+
+        Returns
+        -------
+        Findings
+            `["leaders"]` has the best method, and any that the folds cannot tell from it.
+        """
+        new, examples = self._prepared(X, y, None, groups)
+        named = (new._class_weights(), new._directions())
+        return Findings._of(_native.compare(examples, self._settings(), named, max(folds, 0), self.n_jobs))
+
+    def evaluate(self, X: Any, y: Any) -> Findings:
+        """Measure the fitted model on some rows, beside a linear model. `["metrics"]` has every measure."""
+        model = self._fitted()
+        examples = self._examples(self._inputs(X), y, None, new_classes=True)
+        return Findings._of(model.evaluate(examples, self.n_jobs))
 
     def _settings(self) -> dict[str, str]:
         own = ("class_weight", "init", "monotonic_cst", "n_jobs")
@@ -188,6 +236,7 @@ class Predictor(BaseEstimator):
         self._given = getattr(self, "_given", list(self._columns))
         self._takes_numbers = model.takes_plain_rows() and len(self._given) == len(self._columns)
         history, held_out = model.history(), model.held_out()
+        self._has_threshold = model.threshold() is not None
         self.n_rules_ = model.rule_count()
         self.history_ = history and History(history[0], np.array(history[1]), np.array(history[2]))
         self.n_iter_ = len(history[1]) if history else 1
@@ -273,7 +322,7 @@ class Predictor(BaseEstimator):
         """A pandas frame with a row per word: its input, its peak, and where its degree ends."""
         return _data.frame_like(None, self._fitted().word_table())
 
-    def report(self, X: Any, y: Any, path: Path | None = None) -> Report:
+    def report(self, X: Any, y: Any, path: Path | None = None, *, figures: Path | None = None, surface: Sequence[str] = ()) -> Report:
         """Make one self-contained HTML page of the rules, the sets, and the scores on these rows.
 
         Parameters
@@ -284,6 +333,10 @@ class Predictor(BaseEstimator):
             Their true values or classes.
         path : str or PathLike, optional
             A file to write the page to.
+        figures : str or PathLike, optional
+            A folder to write each chart to, as SVG.
+        surface : sequence of str, optional
+            The one or two inputs to draw the response over, in place of the most important.
 
         Returns
         -------
@@ -292,7 +345,11 @@ class Predictor(BaseEstimator):
         """
         model = self._fitted()
         examples = self._examples(self._inputs(X), y, None, new_classes=True)
-        return Report(model.report(examples, path, self.n_jobs))
+        axes = [surface] if isinstance(surface, str) else list(surface)
+        page, charts = model.report(examples, axes, (path, figures), self.n_jobs)
+        report = Report(page)
+        report.figures = dict(charts)
+        return report
 
     def save(self, path: Path) -> None:
         """Write a model file, which `anfis_rs.load` and the command line read."""

@@ -26,5 +26,7 @@ class ChiuClassifier(Classifier):
     step: float | None = None
     validation_fraction: float | None = None
     class_weight: Mapping[Any, float] | str | None = None
+    threshold: float | None = None
+    select_inputs: bool | None = None
     random_state: Any = None
     n_jobs: int | None = None

@@ -22,6 +22,7 @@ class _Functions(Predictor):
     alpha_cut: float | None = None
     n_neighbors: int | None = None
     validation_fraction: float | None = None
+    select_inputs: bool | None = None
     random_state: Any = None
     n_jobs: int | None = None
 
@@ -45,3 +46,4 @@ class FuzzyFunctionsClassifier(_Functions, Classifier):
     """
 
     class_weight: Mapping[Any, float] | str | None = None
+    threshold: float | None = None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from . import _native
+from . import _native, _parameters
 from ._data import Doubles
 
 
@@ -53,7 +54,15 @@ class Rules(tuple[str, ...]):
 
 
 class Report(str):
-    """The text of an HTML page on a model. A notebook shows the page."""
+    """The text of an HTML page on a model. A notebook shows the page.
+
+    Attributes
+    ----------
+    figures : dict of str to str
+        Each chart's name, and its text as SVG.
+    """
+
+    figures: dict[str, str]
 
     def __repr__(self) -> str:
         return f"<Report of {len(self):,} characters>"
@@ -62,6 +71,25 @@ class Report(str):
         # A frame keeps the page's styles and script apart from the notebook's.
         style = "width: 100%; height: 40em; border: 0"
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(self)}"></iframe>'
+
+
+class Findings(dict[str, Any]):
+    """Measurements, as the command line's `--json` gives them. They print as a table."""
+
+    _text: str
+
+    @classmethod
+    def _of(cls, found: tuple[str, list[list[str]], str, list[str]]) -> Findings:
+        content, rows, key, notes = found
+        _parameters.warn(notes)
+        self = cls(json.loads(content))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        self._text = "\n".join([*lines, "", key]).rstrip()
+        return self
+
+    def __repr__(self) -> str:
+        return self._text
 
 
 class Contribution(NamedTuple):

@@ -129,20 +129,21 @@ class Classifier(ClassifierMixin, Predictor):
         return [(written.get(label, str(label)), weight) for label, weight in self.class_weight.items()]
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The likeliest class of each row. The columns of a frame are found by name."""
-        best = self._outputs(X).argmax(axis=1)
-        return self.classes_[best]
+        """Each row's class: the likeliest, or as `threshold` says. The columns of a frame are found by name."""
+        places = self._fitted().decisions(self._outputs(X))
+        return self.classes_[places]
 
     def predict_proba(self, X: Any) -> Doubles:
         """Each row's probability of each of `classes_`."""
         return self._outputs(X)
 
     def predict_one(self, row: Any) -> Any:
-        """The likeliest class of one row, given as a list, with the least delay."""
+        """The class of one row, given as a list, with the least delay."""
         try:
-            if type(row) is list and self._takes_numbers and (shares := self._model.predict_one(row)):
+            is_simple = type(row) is list and self._takes_numbers and not self._has_threshold
+            if is_simple and (shares := self._model.predict_one(row)):
                 return self.classes_[shares.index(max(shares))]
         except (AttributeError, TypeError):
             pass  # The general way explains what is wrong.
         self._fitted()
-        return self.classes_[self._outputs(self._as_rows(row)).argmax()]
+        return self.predict(self._as_rows(row))[0]

@@ -7,6 +7,10 @@ use crate::{Combine, Consequent, Rule};
 impl Wording<'_> {
     /// Whether each rule only names a class, and the strongest wins.
     pub fn names_classes(&self) -> bool {
+        self.names_classes
+    }
+
+    pub(super) fn each_rule_names_a_class(&self) -> bool {
         self.base.logic().combine == Combine::Strongest
             && self.base.rules().iter().all(|rule| self.named_class(rule).is_some())
     }
@@ -48,7 +52,7 @@ impl Wording<'_> {
 
     /// At least one.
     pub(super) fn conclusions(&self, rule: &Rule) -> Vec<String> {
-        if let (Some(column), Some(class)) = (&self.class_column, self.named_class(rule)) {
+        if let (Some(column), Some(class)) = (&self.class_column, self.named_class(rule).filter(|_| self.names_classes)) {
             return vec![format!("{} is {}", spoken(column), spoken(&self.base.outputs()[class].name))];
         }
         let conclusion = |(output, consequent): (usize, Consequent)| {
@@ -89,7 +93,7 @@ impl Wording<'_> {
             let name = input
                 .category
                 .as_ref()
-                .map_or_else(|| spoken(&input.name), |of| indicator(&of.column, &of.level));
+                .map_or_else(|| spoken(&input.name_in_rules()), |of| indicator(&of.column, &of.level));
             terms.push((slope, self.digits_for(at), name));
         }
         for levels in self.levels.iter().filter(|_| !slopes.is_empty()) {

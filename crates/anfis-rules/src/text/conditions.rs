@@ -25,7 +25,7 @@ impl Wording<'_> {
                     parts.push(self.on_levels(rule, levels));
                 }
                 None => {
-                    let name = spoken(&self.base.inputs()[condition.input].name);
+                    let name = spoken(&self.base.inputs()[condition.input].name_in_rules());
                     parts.push(format!(
                         "{name} is {}{}",
                         if condition.negated { "not " } else { "" },

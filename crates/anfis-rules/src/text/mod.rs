@@ -24,6 +24,9 @@ impl fmt::Display for RuleBase {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let wording = Wording::of(self);
         for (at, input) in self.inputs().iter().enumerate() {
+            if let Some(warp) = input.warp {
+                writeln!(out, "{} = {}", spoken(&input.name_in_rules()), warp.formula(&spoken(&input.name)))?;
+            }
             if let Some(sets) = wording.definitions(at) {
                 writeln!(out, "{}: {sets}", spoken(&input.name))?;
             }

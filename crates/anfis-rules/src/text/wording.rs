@@ -39,6 +39,7 @@ pub struct Wording<'a> {
     pub(super) digits: usize,
     /// Set if the outputs are the classes of this column.
     pub(super) class_column: Option<String>,
+    pub(super) names_classes: bool,
 }
 
 impl<'a> Wording<'a> {
@@ -59,7 +60,7 @@ impl<'a> Wording<'a> {
             vocabularies: base.inputs().iter().map(Vocabulary::of).collect(),
             levels: indicator_spans(base.inputs()).filter_map(levels).collect(),
             digits: if base.is_plain() { EXACT } else { USUAL_DIGITS },
-            class_column: None,
+            class_column: None, names_classes: false,
         }
     }
 
@@ -70,7 +71,8 @@ impl<'a> Wording<'a> {
 
     /// For outputs that are the classes of this column.
     pub fn of_classes(self, column: &str) -> Self {
-        Self { class_column: Some(column.to_owned()), ..self }
+        let wording = Self { class_column: Some(column.to_owned()), ..self };
+        Self { names_classes: wording.each_rule_names_a_class(), ..wording }
     }
 
     /// Also speaks of a further level of the column whose indicators start at `first`, which gives them these

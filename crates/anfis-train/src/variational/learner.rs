@@ -10,13 +10,14 @@ use super::frame::Frame;
 use super::loss::{Batch, Loss};
 use super::parameters::{Parameters, Rules};
 use super::posterior::Posterior;
-use super::{prune, recipe};
+use super::{Origin, prune, recipe};
 use crate::driver::{Errors, Heartbeat, Learner};
 use crate::{Epoch, Examples, Measure};
 
 /// What a run is given.
 pub(super) struct Task<'a> {
     pub training: &'a Examples<'a>,
+    pub origin: Option<Origin<'a>>,
     pub checking: Option<&'a Examples<'a>>,
     /// The rules to start with, the background rule included.
     pub rules: usize,
@@ -50,18 +51,24 @@ impl<'a> VariationalLearner<'a> {
         let training = task.training;
         let rows = training.rows();
         let recipe = if training.has_classes() { recipe::FOR_CLASSES } else { recipe::FOR_NUMBERS };
+        let mut recipe = if task.origin.is_some() { recipe.for_a_lesson() } else { recipe };
+        if task.origin.is_none() { recipe.consequent_rate *= crate::knob("cr", 1.0); recipe.sharpness_variance *= crate::knob("sv", 1.0); recipe.jitter *= crate::knob("j", 1.0); }
+        let real_rows = task.origin.map_or(rows, |origin| origin.rows.rows());
         let mut generator = random::seeded(task.seed);
         let sample = training.select(&random::sample(rows, recipe::SAMPLE_ROWS, &mut generator))?;
         let frame = Frame::new(training, &sample);
+        let batch = recipe::batch_rows(real_rows);
         let loss = Loss::new(training, &frame.units.targets);
         let centers = frame.starting_centers(&sample, task.rules - 1, task.seed, observer)?;
-        let posterior = Posterior::new(&frame, &centers, loss.outputs(), rows, recipe);
+        let posterior = Posterior::new(&frame, &centers, loss.outputs(), (rows, batch), recipe);
 
         let sizes = posterior.sizes();
-        let batch = recipe::batch_rows(rows);
         let forward = Forward::new(sizes, batch);
         let steps = match task.epochs {
             Some(epochs) => epochs.saturating_mul(rows).div_ceil(batch),
+            None if task.origin.is_some() => {
+                (crate::knob("ssteps", 0.7) * recipe::steps(real_rows, sizes.rules, forward.coefficients()) as f64) as usize
+            }
             None => recipe::steps(rows, sizes.rules, forward.coefficients()),
         };
         let drawn = Parameters::zeros(sizes);
@@ -129,9 +136,10 @@ impl<'a> VariationalLearner<'a> {
         if !self.task.removes_rules {
             return;
         }
-        let all_rows = self.task.training.rows();
-        let kept =
-            prune::needed_rules(&self.posterior.means, &self.frame, &self.loss, &self.sample, all_rows);
+        let Task { training, origin, .. } = self.task;
+        let all_rows = origin.map_or(training.rows(), |origin| crate::knob("keep", recipe::TAUGHT_EVIDENCE as f64) as usize * origin.rows.rows());
+        let loss = self.loss.with_noise(origin.map_or(&[], |origin| origin.noise));
+        let kept = prune::needed_rules(&self.posterior.means, &self.frame, &loss, &self.sample, all_rows);
         self.posterior.keep_rules(&kept);
         self.tally.keep_rules(&kept);
         let sizes = self.posterior.sizes();
@@ -159,7 +167,8 @@ impl<'a> VariationalLearner<'a> {
             );
             if self.loss.measure() == Measure::Rmse { (sum / mass).sqrt() } else { sum / mass }
         };
-        Epoch { training: error_on(&self.sample), checking: self.task.checking.map(error_on) }
+        let real = self.task.origin.map_or(&self.sample, |origin| origin.rows);
+        Epoch { training: error_on(real), checking: self.task.checking.map(error_on) }
     }
 }
 

@@ -90,6 +90,17 @@ impl Loss {
         }
     }
 
+    /// The same with further noise, given as each target's variance in the user's units.
+    pub fn with_noise(&self, noise: &[f64]) -> Self {
+        let mut loss = self.clone();
+        if let Self::Numbers { variances, scaling, .. } = &mut loss {
+            for ((variance, noise), unit) in variances.iter_mut().zip(noise).zip(scaling.units()) {
+                *variance += noise / (unit * unit);
+            }
+        }
+        loss
+    }
+
     /// Raises the noise for the part of it that fitted parameters hide.
     pub fn allow_for(&mut self, parameters_per_row: f64) {
         if let Self::Numbers { inflation, .. } = self {

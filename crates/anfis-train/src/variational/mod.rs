@@ -27,7 +27,7 @@ use anfis_core::{Observer, Result, check};
 use anfis_rules::generate::Variables;
 
 use self::learner::{Task, VariationalLearner};
-use self::recipe::{AUTOMATIC_RULES, MAX_RULES, ROWS_PER_RULE};
+use self::recipe::{AUTOMATIC_RULES, MAX_RULES, ROWS_PER_RULE, TAUGHT_RULES};
 use crate::driver::Driver;
 use crate::{Examples, Trained};
 
@@ -40,6 +40,16 @@ pub struct Variational {
     pub epochs: Option<usize>,
     /// Seeds the start, the batches and the draws.
     pub seed: u64,
+}
+
+/// The real rows behind those that a teacher made up. They set the number of steps, and how much a rule must
+/// matter to be kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    /// The rows.
+    pub rows: &'a Examples<'a>,
+    /// For each numeric target, the variance of the teacher's errors on them, in the target's own units.
+    pub noise: &'a [f64],
 }
 
 impl Variational {
@@ -71,14 +81,30 @@ impl Variational {
         checking: Option<&Examples>,
         observer: &dyn Observer,
     ) -> Result<Trained> {
+        self.learn_from(variables, training, None, checking, observer)
+    }
+
+    /// The same from rows that may be made up.
+    ///
+    /// # Errors
+    /// As [`learn`](Self::learn).
+    pub fn learn_from(
+        &self,
+        variables: Variables,
+        training: &Examples,
+        origin: Option<Origin>,
+        checking: Option<&Examples>,
+        observer: &dyn Observer,
+    ) -> Result<Trained> {
         self.check()?;
         check::count("input columns", variables.inputs.len(), training.inputs().columns())?;
         check::count("target columns", variables.outputs.len(), training.targets().columns())?;
-        let rules = self.rules.unwrap_or((training.rows() / ROWS_PER_RULE).clamp(2, AUTOMATIC_RULES));
+        let most = if origin.is_some() { crate::knob("R", TAUGHT_RULES as f64) as usize } else { AUTOMATIC_RULES };
+        let rules = self.rules.unwrap_or((training.rows() / ROWS_PER_RULE).clamp(2, most));
         anfis_rules::check_size(rules, variables.inputs.len(), variables.outputs.len())?;
 
         let removes_rules = self.rules.is_none();
-        let task = Task { training, checking, rules, removes_rules, epochs: self.epochs, seed: self.seed };
+        let task = Task { training, origin, checking, rules, removes_rules, epochs: self.epochs, seed: self.seed };
         let mut learner = VariationalLearner::new(task, observer)?;
         let driver = Driver {
             stage: "learning rules",

@@ -8,6 +8,8 @@
 
 /// The most rules that are kept, unless a count is given: as many as a person might still read.
 pub const AUTOMATIC_RULES: usize = 32;
+/// Rules that learn from a teacher need no more than this to follow it.
+pub const TAUGHT_RULES: usize = 20;
 /// The most rules that may be asked for, which keeps a step's buffers in the cache.
 pub const MAX_RULES: usize = 1000;
 /// A small table starts with a rule for every so many rows, and at least two.
@@ -160,6 +162,8 @@ pub const FADED: f64 = 1e-3;
 /// A rule goes if the log likelihood of all rows falls by less than this without it: as Akaike's
 /// criterion charges for two parameters.
 pub const NEEDED_NATS: f64 = 2.0;
+/// A teacher has removed the noise, so the real rows behind it count this many times. Searched.
+pub const TAUGHT_EVIDENCE: usize = 8;
 /// That is judged on at most this many rows, so many at a time, which bounds its cost.
 pub const JUDGED_ROWS: usize = 2048;
 pub const JUDGED_BATCH: usize = 64;
@@ -188,6 +192,8 @@ const LEAST_BUDGET: f64 = 0.6;
 const MOST_STEPS_PER_ROW: usize = 100;
 /// Warming up, pruning and settling need this many steps, whatever they cost.
 const FEWEST_STEPS: usize = 1000;
+/// Learning from a teacher takes this share of the steps that its real rows would.
+pub const LESSON_STEPS: f64 = 0.5;
 /// A step's cost in operations: for each rule on each row, and for each parameter.
 const COST_PER_SHARE: usize = 64;
 const COST_PER_PARAMETER: usize = 200;
@@ -247,6 +253,13 @@ pub const FOR_CLASSES: Recipe = Recipe {
     pooling: 5.0,
 };
 
+impl Recipe {
+    /// Made-up rows have little noise to guard against, and get fewer steps. Searched.
+    pub fn for_a_lesson(self) -> Self {
+        Self { temperature: crate::knob("sT", 0.4) * self.temperature, consequent_rate: crate::knob("scr", 1.5) * self.consequent_rate, ..self }
+    }
+}
+
 /// The rows in a batch, for a table of so many.
 pub fn batch_rows(rows: usize) -> usize {
     if rows < SMALL_TABLE { SMALL_BATCH } else { BATCH }
@@ -258,5 +271,5 @@ pub fn steps(rows: usize, rules: usize, coefficients: usize) -> usize {
     let cost = (batch_rows(rows) * per_row + COST_PER_PARAMETER * coefficients) as f64;
     let for_rows = (rows.min(BUDGETED_ROWS) as f64 / USUAL_ROWS).powf(BUDGET_ROW_POWER).max(LEAST_BUDGET);
     let for_cost = (cost / USUAL_STEP_COST).powf(BUDGET_COST_POWER);
-    ((BUDGET * for_rows * for_cost / cost) as usize).min(MOST_STEPS_PER_ROW * rows).max(FEWEST_STEPS)
+    ((crate::knob("steps", 0.6) * BUDGET * for_rows * for_cost / cost) as usize).min(MOST_STEPS_PER_ROW * rows).max(FEWEST_STEPS)
 }

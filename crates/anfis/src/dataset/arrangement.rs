@@ -59,6 +59,14 @@ impl Arrangement {
         Self { bundle_of, bundles, classes, in_time_order, shared }
     }
 
+    /// By any dates, and otherwise as the rows come.
+    pub fn in_time(data: &Dataset) -> Self {
+        let by_time = data.moments.as_deref().and_then(|moments| ranks(&first_moments(data, moments)));
+        let bundle_of = by_time.unwrap_or_else(|| (0..data.rows()).collect());
+        let bundles = bundle_of.iter().max().map_or(0, |last| last + 1);
+        Self { bundle_of, bundles, classes: None, in_time_order: true, shared: Vec::new() }
+    }
+
     pub fn bundles(&self) -> usize {
         self.bundles
     }

@@ -34,7 +34,9 @@ pub(super) fn find(data: &Dataset) -> Option<(Vec<usize>, Vec<usize>)> {
             !column.is_count && column.chance < MOST_CHANCE && column.pairs.len() >= FEWEST_PAIRS
         })
         .collect();
-    let shared_with = |first: &Repeats| -> Vec<usize> {
+    let is_of_a_cycle = |column: &Repeats| columns.iter().any(|other| column.circles_with(other, inputs));
+    let columns: Vec<&Repeats> = columns.iter().filter(|column| !is_of_a_cycle(column)).collect();
+    let shared_with = |first: &&Repeats| -> Vec<usize> {
         let followers =
             columns.iter().filter(|it| it.input == first.input || first.is_followed_by(it, inputs));
         followers.map(|column| column.input).collect()
@@ -49,7 +51,7 @@ pub(super) fn find(data: &Dataset) -> Option<(Vec<usize>, Vec<usize>)> {
 /// How one input repeats.
 struct Repeats {
     input: usize,
-    /// Whether its values are 1, 2, 3 and so on, as those of periods are. That is no measurement.
+    /// Whether its values count on from 0 or 1, as those of hours and periods do. That is no measurement.
     is_count: bool,
     /// That two rows have the same value.
     chance: f64,
@@ -66,8 +68,14 @@ impl Repeats {
         let pairs: Vec<_> =
             runs().flat_map(|run| run.windows(2)).map(|pair| (pair[0].1, pair[1].1)).collect();
         let step = pairs.len().div_ceil(MOST_PAIRS).max(1);
-        let is_count = runs().zip(1..).all(|(run, number)| run[0].0 == f64::from(number));
+        let is_count = [0, 1].into_iter().any(|first| runs().zip(first..).all(|(run, number)| run[0].0 == f64::from(number)));
         Self { input, is_count, chance, pairs: pairs.into_iter().step_by(step).collect() }
+    }
+
+    /// Whether the two are the sine and the cosine of one angle, as an hour or a day is often given.
+    fn circles_with(&self, other: &Self, inputs: &Samples) -> bool {
+        let radius = |row: usize| inputs[row][self.input].hypot(inputs[row][other.input]);
+        self.pairs.iter().all(|&(row, _)| (radius(row) - 1.0).abs() < 0.01)
     }
 
     fn is_followed_by(&self, other: &Self, inputs: &Samples) -> bool {

@@ -240,6 +240,21 @@ impl<'a> Dataset<'a> {
         })
     }
 
+    /// The same rows with only the source columns at these places, which must rise.
+    pub(crate) fn with_sources(&self, places: &[usize]) -> Result<Dataset<'static>> {
+        let inputs = self.inputs_of(places);
+        let examples = self.examples.with_inputs(self.examples.inputs().select_columns(&inputs)?)?.into_owned();
+        let moved = |(input, is_filled): &(usize, Vec<bool>)| Some((inputs.binary_search(input).ok()?, is_filled.clone()));
+        let filled = self.filled.iter().filter_map(moved).collect();
+        Ok(Dataset { schema: self.schema.with_sources(places)?, filled, ..self.with_examples(examples) })
+    }
+
+    /// The inputs that those columns become.
+    pub(crate) fn inputs_of(&self, places: &[usize]) -> Vec<usize> {
+        let spans = self.schema.spans().enumerate().filter(|(place, _)| places.contains(place));
+        spans.flat_map(|(_, (_, span))| span).collect()
+    }
+
     /// A borrowed view of the same rows.
     pub fn view(&self) -> Dataset<'_> {
         Dataset { origin: self.origin.clone(), ..self.with_examples(self.examples.view()) }
@@ -307,8 +322,8 @@ impl<'a> Dataset<'a> {
     }
 }
 
-pub(crate) fn picked<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
-    rows.iter().map(|&row| values[row]).collect()
+pub(crate) fn picked<T: Clone>(values: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter().map(|&row| values[row].clone()).collect()
 }
 
 fn unnamed_inputs(count: usize) -> Vec<String> {

@@ -30,6 +30,7 @@ pub(crate) enum Choice {
     Chiu(Chiu),
     Functions(FuzzyFunctions),
     Style(Style),
+    Warps(bool),
     Directions(Vec<(String, Direction)>),
 }
 
@@ -47,6 +48,7 @@ impl Choice {
             Self::Chiu(_) => "chiu",
             Self::Functions(_) => "functions",
             Self::Style(_) => "style",
+            Self::Warps(_) => "warps",
             Self::Directions(all) => all.first().map_or("increasing", |(_, direction)| direction.name()),
         }
     }
@@ -107,6 +109,8 @@ impl FitMethod {
             (Self::Automatic(automatic), Choice::Directions(directions)) => {
                 automatic.directions.clone_from(directions)
             }
+            (Self::Automatic(automatic), &Choice::Warps(may_warp)) => automatic.precise.keeps_scales = !may_warp,
+            (_, &Choice::Warps(may_warp)) => return !may_warp,
             (_, &Choice::Style(style)) => return style != Style::Plain,
             (Self::Chiu(chiu), &Choice::Epochs(epochs)) => chiu.tuning.epochs = Some(epochs),
             (Self::Partitioned(partitioned), choice) => return take_partitioned(partitioned, choice),

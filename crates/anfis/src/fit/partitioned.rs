@@ -95,7 +95,17 @@ impl Partitioned {
     fn train(&self, job: &Job, start: &Start) -> Result<(Trained, Trainer)> {
         let base = start.generate(job, job.training)?;
         let trainer = self.trainer_for(job, &base);
-        Ok((trainer.train(&base, job.training, job.checking, job.observer)?, trainer))
+        let mut trained = trainer.train(&base, job.training, job.checking, job.observer)?;
+        if base.is_plain() {
+            let (inputs, mut moved) = (base.inputs().to_vec(), trained.rules.into_parts());
+            if matches!(trainer.method(), Method::LeastSquares | Method::Online) {
+                moved.0 = inputs;
+            } else {
+                moved.0.iter_mut().flat_map(|input| &mut input.sets).for_each(|set| set.name.clear());
+            }
+            trained.rules = RuleBase::new(moved.0, moved.1, moved.2, moved.3)?;
+        }
+        Ok((trained, trainer))
     }
 
     fn trainer_for(&self, job: &Job, base: &RuleBase) -> Trainer {
@@ -103,8 +113,10 @@ impl Partitioned {
         // Given rules keep their order.
         let first_order =
             chosen_order.unwrap_or(!matches!(self.start, Start::Given(_)) || base.is_first_order());
-        let mut trainer =
-            self.trainer.clone().unwrap_or_else(|| Trainer::new(usual_method(job, base, first_order)));
+        // Moving the sets one by one would undo the words that they share.
+        let keeps_words = base.is_plain() && self.epochs.is_none();
+        let usual = if keeps_words { Method::LeastSquares } else { usual_method(job, base, first_order) };
+        let mut trainer = self.trainer.clone().unwrap_or_else(|| Trainer::new(usual));
         if let Some(epochs) = self.epochs {
             trainer = trainer.epochs(epochs);
         }

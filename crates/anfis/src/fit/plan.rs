@@ -3,11 +3,12 @@
 //! No row that made a choice, such as the epoch to stop at, also gives the score.
 
 use anfis_core::split::Split;
-use anfis_core::{Error, Observer, Result, check, parallel};
+use anfis_core::{ColumnSummary, Error, Observer, Result, check, ensure, parallel};
 use anfis_plain::Direction;
-use anfis_record::Scoring;
+use anfis_record::{Record, Scoring};
 use anfis_rules::RuleBase;
-use anfis_table::{Bounds, Note};
+use anfis_table::{Bounds, Note, Schema};
+use anfis_train::Examples;
 
 use super::job::{Job, Judge, Outcome, Trial, dealt};
 use super::method::FitMethod;
@@ -30,14 +31,19 @@ const FOLDS: usize = 5;
 /// From so many rows on, two thirds of them teach nearly what all do, and the automatic fit saves two runs.
 const MIDDLING: usize = 300;
 const FEWER_FOLDS: usize = 3;
+/// Always naming a class with this share of the rows looks like a good score.
+const DOMINANT: f64 = 0.75;
 
 /// One method, and the settings that every method has.
+#[derive(Clone)]
 pub(crate) struct Plan<'a> {
     pub method: FitMethod,
     pub class_weights: &'a ClassWeights,
     pub validation_fraction: Option<f64>,
     /// Those of the data's schema hold if none are given.
     pub bounds: Option<Bounds>,
+    pub threshold: Option<f64>,
+    pub selects_inputs: bool,
     pub seed: u64,
     /// Whether to estimate the error, which for some methods takes further fits.
     pub is_scored: bool,
@@ -53,7 +59,7 @@ struct Rows<'a> {
 }
 
 impl Plan<'_> {
-    pub fn fit(
+    pub(super) fn fit_all_inputs(
         &self,
         data: &Dataset,
         validation: Option<&Dataset>,
@@ -66,7 +72,8 @@ impl Plan<'_> {
             (0.0..1.0).contains(&fraction),
             "at least 0 and below 1",
         )?;
-        let mut schema = data.schema.clone().with_bounds(self.bounds.unwrap_or(data.schema.bounds()))?;
+        let mut schema = data.schema.clone().with_threshold(self.threshold.or(data.schema.threshold()))?.with_bounds(self.bounds.unwrap_or(data.schema.bounds()))?;
+        require_within(schema.bounds(), data)?;
         let directions = match &self.method {
             FitMethod::Automatic(method) => method.directions_in(&schema)?,
             _ => Vec::new(),
@@ -91,7 +98,7 @@ impl Plan<'_> {
                 summary::made_readable(outcome.fitted, all, !method.keep_order)?
             }
             FitMethod::Automatic(_) if outcome.fitted.rules().is_some_and(RuleBase::is_plain) => {
-                schema = schema.with_commonest_categories();
+                schema = schema.with_stand_ins(|indicators, shares| summary::typical_level(&outcome.fitted, all, indicators, shares))?;
                 outcome.fitted
             }
             _ => summary::made_readable(outcome.fitted, all, true)?,
@@ -108,19 +115,54 @@ impl Plan<'_> {
                 None => {}
             }
         }
-        unseen.clamp(schema.bounds());
-        if scoring == Scoring::Later {
-            notes.extend(unseen.allow_for_drift(data.schema.target().columns()));
-        }
+        // The rows of a bundle err alike, which would pass for evidence of where errors are large.
+        let independent = rows.arrangement.representatives().map(|rows| all.select(&rows)).transpose()?;
+        let learned = independent.as_ref().unwrap_or(all);
+        notes.extend(self.score(unseen, scoring, (given, learned), (&schema, &fitted), &mut record)?);
         if self.is_scored && validation.is_none() && !rows.arrangement.shared.is_empty() {
             let names = data.schema.input_names();
             let columns = rows.arrangement.shared.iter().map(|&input| names[input].clone()).collect();
             notes.push(Note::Groups { columns, groups: rows.arrangement.bundles() });
         }
-        // The rows of a bundle err alike, which would pass for evidence of where errors are large.
-        let independent = rows.arrangement.representatives().map(|rows| all.select(&rows)).transpose()?;
-        unseen.record(scoring, &fitted, independent.as_ref().unwrap_or(all), &mut record)?;
         Ok(Model::new(schema, fitted, Some(linear), record)?.with_notes(notes))
+    }
+
+    /// Records the scores and what intervals need, and returns notes on them. The rows come as they were given
+    /// and as they were learned.
+    pub(super) fn score(
+        &self,
+        mut unseen: Unseen,
+        scoring: Scoring,
+        (given, learned): (&Dataset, &Examples),
+        (schema, fitted): (&Schema, &Predictor),
+        record: &mut Record,
+    ) -> Result<Vec<Note>> {
+        unseen.clamp(schema.bounds());
+        let mut notes = Vec::new();
+        if scoring == Scoring::Later {
+            notes.extend(unseen.allow_for_drift(schema.target().columns()));
+        }
+        unseen.record(scoring, fitted, learned, schema.threshold(), record)?;
+        notes.extend(self.caveats(given, record));
+        Ok(notes)
+    }
+
+    /// What could make the score mislead.
+    fn caveats(&self, data: &Dataset, record: &Record) -> Vec<Note> {
+        let Some(held_out) = &record.held_out else { return Vec::new() };
+        let is_given = matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_)));
+        let mut notes = Vec::from_iter((is_given && held_out.scoring != Scoring::Validation).then_some(Note::GivenRules));
+        let classes = ColumnSummary::weighted(data.examples.targets(), data.examples.weights());
+        for (label, class) in data.schema.target().classes().into_iter().flatten().zip(classes) {
+            if self.threshold.is_none() && class.mean > DOMINANT && held_out.scores[0] < class.mean + held_out.errors[0] {
+                notes.push(Note::CommonestClass { label: label.clone(), share: class.mean });
+            }
+        }
+        notes
+    }
+
+    pub(super) fn folds(&self, arrangement: &Arrangement) -> Result<Vec<Split>> {
+        arrangement.full_folds(if arrangement.bundles() < MIDDLING { FOLDS } else { FEWER_FOLDS }, self.seed)
     }
 
     fn is_automatic(&self) -> bool {
@@ -196,8 +238,7 @@ impl Plan<'_> {
         let crosswise = is_small && self.is_automatic() && self.validation_fraction.is_none();
         let nested = is_small && !self.is_automatic();
         let splits = if crosswise {
-            arrangement
-                .full_folds(if arrangement.bundles() < MIDDLING { FOLDS } else { FEWER_FOLDS }, self.seed)?
+self.folds(arrangement)?
         } else {
             self.hold_out(rows)?.into_iter().collect()
         };
@@ -305,6 +346,14 @@ impl Plan<'_> {
         }
         Ok(Some(rows.arrangement.hold_out(fraction, self.seed)?).filter(|split| !split.test.is_empty()))
     }
+}
+
+/// Noise may pass the bounds. If most targets do, the bounds are in other units.
+fn require_within(bounds: Bounds, data: &Dataset) -> Result<()> {
+    let targets = data.examples.targets().values();
+    let outside = targets.iter().filter(|value| !(bounds.low()..=bounds.high()).contains(value)).count();
+    ensure!(2 * outside <= targets.len(), Incompatible, "{outside} of the {} targets lie outside the bounds", targets.len());
+    Ok(())
 }
 
 /// The same training rows with each half of the held-out ones. A lone unit cannot be parted.

@@ -43,13 +43,17 @@ impl Unseen {
         model: &Predictor,
         linear: &Predictor,
     ) -> Result<()> {
-        self.predicted.extend(model.predict(rows.inputs())?.values());
-        self.linear.extend(linear.predict(rows.inputs())?.values());
+        self.add_predicted(rows, units, &model.predict(rows.inputs())?, &linear.predict(rows.inputs())?);
+        Ok(())
+    }
+
+    pub fn add_predicted(&mut self, rows: &Examples, units: Vec<usize>, predicted: &Matrix, linear: &Matrix) {
+        self.predicted.extend(predicted.values());
+        self.linear.extend(linear.values());
         let first = units.iter().min().map_or(0.0, |&unit| unit as f64);
         self.learned_around.extend(units.iter().map(|_| first / 2.0));
         self.units.extend(units);
         self.parts.push(rows.view().into_owned());
-        Ok(())
     }
 
     /// The same rows must have been added already, in the same order.
@@ -112,21 +116,22 @@ impl Unseen {
         scoring: Scoring,
         fitted: &Predictor,
         all: &Examples,
+        threshold: Option<f64>,
         record: &mut Record,
     ) -> Result<()> {
         let Some(rows) = Examples::stacked(&self.parts)? else { return Ok(()) };
         let outputs = rows.targets().columns();
         let predicted = Matrix::computed(self.predicted, outputs);
         let linear = Matrix::computed(self.linear, outputs);
-        let scores = |predicted: &Matrix| Metrics::of(&rows, predicted).map(|metrics| metrics.scores());
+        let scores = |predicted: &Matrix| Metrics::at_threshold(&rows, predicted, threshold).map(|metrics| metrics.scores());
         let mut held_out = HeldOut::new(rows.rows(), scores(&predicted)?, scores(&linear)?);
         held_out.scoring = scoring;
-        held_out.errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units))?;
-        held_out.linear_errors = Metrics::standard_errors(&rows, &linear, Some(&self.units))?;
+        held_out.errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units), threshold)?;
+        held_out.linear_errors = Metrics::standard_errors(&rows, &linear, Some(&self.units), threshold)?;
         record.held_out = Some(held_out);
         if let Some((predicted, rules)) = self.rival {
             let predicted = Matrix::computed(predicted, outputs);
-            let errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units))?;
+            let errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units), threshold)?;
             record.other_style = Some(OtherStyle::new(rules, scores(&predicted)?, errors));
         }
         if rows.has_classes() {

@@ -15,6 +15,9 @@ use super::partition::Partition;
 /// plain clustering, comes first.
 const WIDTH_FACTORS: [f64; 5] = [4.0, 2.0, 1.0, 0.7, 0.5];
 
+/// A search passes over a grid on more inputs, which has thousands of rules and would take most of the time.
+pub(crate) const MOST_GRID_INPUTS: usize = 9;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     /// A count and a shape for each input, or one for all.
@@ -174,7 +177,7 @@ fn renamed(base: &RuleBase, variables: Variables) -> Result<RuleBase> {
     let (mut inputs, mut outputs, rules, logic) = base.clone().into_parts();
     for (input, new) in inputs.iter_mut().zip(variables.inputs) {
         input.name = new.name;
-        input.category = new.category;
+        input.category = new.category.filter(|_| input.warp.is_none());
     }
     for (output, new) in outputs.iter_mut().zip(variables.outputs) {
         output.name = new.name;

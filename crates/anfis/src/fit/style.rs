@@ -97,7 +97,7 @@ fn better(job: &Job, mut both: Vec<Outcome>) -> Result<Outcome> {
     };
     let errors: Vec<Vec<Vec<f64>>> =
         both.iter().map(|it| it.judges.iter().map(errors).collect()).collect::<Result<_>>()?;
-    let (floor, errors_needed) = if job.all.has_classes() { (BRIER_FLOOR, NOISE_OF_CLASSES) } else { (0.0, NOISE) };
+    let (floor, errors_needed) = if job.all.has_classes() { (BRIER_FLOOR, anfis_train::knob("zc", NOISE_OF_CLASSES)) } else { (0.0, anfis_train::knob("z", NOISE)) };
     let choice = |left_out: Option<usize>| {
         let [precise, plain] = [0, 1].map(|style| {
             let parts = errors[style].iter().enumerate().filter(|(part, _)| Some(*part) != left_out);

@@ -1,5 +1,7 @@
 //! What a fitted model records, and what makes its rules easy to read.
 
+use std::ops::Range;
+
 use anfis_core::{ColumnSummary, Matrix, Observer, Result, Scaling, UncheckedSamples, parallel, random};
 use anfis_record::{Record, RuleSummary};
 use anfis_table::Schema;
@@ -28,6 +30,34 @@ pub(super) fn made_readable(predictor: Predictor, rows: &Examples, reorder: bool
         order.sort_by(|&a, &b| last(a).cmp(&last(b)).then(coverage(b).total_cmp(&coverage(a))));
     }
     Ok(Predictor::of_rules(base.select_rules(&order)?.name_sets(), rows.has_classes()))
+}
+
+/// The level of a column of categories whose predictions are nearest to the mean over all levels. Of levels that
+/// the rules do not tell apart, it is the commonest.
+pub(super) fn typical_level(
+    predictor: &Predictor,
+    rows: &Examples,
+    indicators: Range<usize>,
+    shares: &[f64],
+) -> Result<usize> {
+    let rows = sample(rows, BUDGET / predictor.cost() / (10 * shares.len()))?;
+    let width = rows.inputs().columns();
+    let without_indicator = shares.len() - indicators.len();
+    let as_level = |level: usize| {
+        let mut values = rows.inputs().values().to_vec();
+        for row in values.chunks_exact_mut(width) {
+            let cells = row[indicators.clone()].iter_mut().zip(without_indicator..);
+            cells.for_each(|(cell, own)| *cell = f64::from(own == level));
+        }
+        Ok(predictor.predict(&Matrix::computed(values, width))?.into_values())
+    };
+    let by_level: Vec<Vec<f64>> = (0..shares.len()).map(as_level).collect::<Result<_>>()?;
+    let mean = |at: usize| by_level.iter().zip(shares).map(|(own, share)| share * own[at]).sum::<f64>();
+    let means: Vec<f64> = (0..by_level[0].len()).map(mean).collect();
+    let distance = |own: &Vec<f64>| own.iter().zip(&means).map(|(own, mean)| (own - mean).powi(2)).sum();
+    let distances: Vec<f64> = by_level.iter().map(distance).collect();
+    let nearer = |&a: &usize, &b: &usize| distances[a].total_cmp(&distances[b]).then(shares[b].total_cmp(&shares[a]));
+    Ok((0..shares.len()).min_by(nearer).unwrap_or(0))
 }
 
 /// A record of what the rules do on their training rows.

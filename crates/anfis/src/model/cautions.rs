@@ -5,13 +5,15 @@ use std::ops::RangeInclusive;
 
 use anfis_core::parallel::Pass;
 use anfis_core::{AsSamples, Result, Samples, vectorized};
-use anfis_rules::{Fallback, rounded};
+use anfis_rules::{Combine, Fallback, rounded};
 use anfis_table::{Note, Schema};
 
 use super::{Model, Predictor};
 
 /// A value is far outside if it passes the training range by this share of that range.
 const REACH: f64 = 0.5;
+/// Rules that add points stay flat past their last word, so they miss a trend sooner.
+const FLAT_REACH: f64 = 0.1;
 /// Notes name at most this many columns.
 const MOST_COLUMNS: usize = 5;
 /// Rows that are compared with the bounds in one run of vector instructions.
@@ -37,12 +39,18 @@ impl Model {
     /// Whether one row is within or near the ranges that the model knows. It allocates nothing.
     #[inline]
     pub fn is_near_training_data(&self, row: &[f64]) -> bool {
-        row.iter().zip(self.schema.ranges()).all(|(value, &range)| bounds(range).contains(value))
+        let reach = self.reach();
+        row.iter().zip(self.schema.ranges()).all(|(value, &range)| bounds(range, reach).contains(value))
+    }
+
+    #[inline]
+    fn reach(&self) -> f64 {
+        if self.rules().is_some_and(|base| base.logic().combine == Combine::WeightedSum) && self.baseline.is_some() { FLAT_REACH } else { REACH }
     }
 }
 
-fn bounds((low, high): (f64, f64)) -> RangeInclusive<f64> {
-    low - REACH * (high - low)..=high + REACH * (high - low)
+fn bounds((low, high): (f64, f64), reach: f64) -> RangeInclusive<f64> {
+    low - reach * (high - low)..=high + reach * (high - low)
 }
 
 impl Cautions {
@@ -52,7 +60,7 @@ impl Cautions {
         if let Predictor::Rules(inference) = &model.predictor {
             cautions.silent = inference.silent_rows(inputs)?;
         }
-        let bounds = bounds_of_numbers(&model.schema);
+        let bounds = bounds_of_numbers(&model.schema, model.reach());
         if any_outside(inputs, &bounds) {
             for row in inputs.iter() {
                 for (input, (&value, (low, high))) in row.iter().zip(&bounds).enumerate() {
@@ -95,11 +103,11 @@ impl Cautions {
 }
 
 /// An indicator has no outside.
-fn bounds_of_numbers(schema: &Schema) -> Vec<(f64, f64)> {
+fn bounds_of_numbers(schema: &Schema, reach: f64) -> Vec<(f64, f64)> {
     let mut all = vec![(f64::MIN, f64::MAX); schema.width()];
     for (_, span) in schema.spans().filter(|(source, _)| source.indicated_levels().is_empty()) {
         if let Some(&range) = schema.ranges().get(span.start) {
-            all[span.start] = bounds(range).into_inner();
+            all[span.start] = bounds(range, reach).into_inner();
         }
     }
     all

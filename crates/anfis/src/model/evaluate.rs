@@ -27,6 +27,8 @@ pub struct Evaluation<'a> {
     pub errors: Vec<f64>,
     /// Those of the baseline's.
     pub baseline_errors: Vec<f64>,
+    /// The threshold of the model, at which the baseline is measured too.
+    pub threshold: Option<f64>,
     /// Whether these are the training rows, and any [`cautions`](Model::cautions).
     pub notes: Vec<Note>,
 }
@@ -68,14 +70,15 @@ impl Model {
         };
         let predicted = widened(self.predict(rows.inputs())?);
         let units = Arrangement::of(&data).units(&(0..rows.rows()).collect::<Vec<_>>());
-        let errors = Metrics::standard_errors(rows, &predicted, Some(&units))?;
-        let baseline_errors = Metrics::standard_errors(rows, &baseline, Some(&units))?;
+        let threshold = self.schema.threshold();
+        let errors = Metrics::standard_errors(rows, &predicted, Some(&units), threshold)?;
+        let baseline_errors = Metrics::standard_errors(rows, &baseline, Some(&units), threshold)?;
         let mut notes = self.cautions(rows.inputs())?;
         if self.record.checksum == Some(data.checksum()) {
             notes.push(Note::TrainingRows);
         }
-        let (metrics, baseline) = (Metrics::of(rows, &predicted)?, Metrics::of(rows, &baseline)?);
-        Ok(Evaluation { data, predicted, metrics, baseline, baseline_name, errors, baseline_errors, notes })
+        let (metrics, baseline) = (Metrics::at_threshold(rows, &predicted, threshold)?, Metrics::at_threshold(rows, &baseline, threshold)?);
+        Ok(Evaluation { data, predicted, metrics, baseline, baseline_name, errors, baseline_errors, threshold, notes })
     }
 }
 

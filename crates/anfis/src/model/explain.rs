@@ -106,10 +106,16 @@ impl Model {
         is_softmax && self.schema.target().outputs().len() == 2
     }
 
-    /// For each input that has words, those that hold.
+    /// For each input that has words, those that hold, and for a warped one what rules read.
     fn degrees_in_words(&self, base: &RuleBase, row: &[f64]) -> String {
         let wording = wording(&self.schema, base);
         let line = |(at, &value): (usize, &f64)| {
+            let input = &base.inputs()[at];
+            if input.warp.is_some() {
+                let [name, primed] = [input.name.clone(), input.name_in_rules()].map(|it| spoken(&it));
+                let read = rounded(input.read(value), DIGITS);
+                return Some(format!("{name} = {}, so {primed} = {read}\n", rounded(value, 15)));
+            }
             let Vocabulary::Words(words) = wording.vocabulary(at)? else { return None };
             let degrees = words.sets().into_iter().map(|set| (set.name, set.shape.degree(value)));
             let holding: Vec<String> = degrees
@@ -136,8 +142,10 @@ impl Model {
         };
         let mut order: Vec<usize> = (0..labels.len()).collect();
         order.sort_by(|&a, &b| predicted[b].total_cmp(&predicted[a]));
-        let mut text =
-            format!("{} is {} ({})\n", target.columns()[0], labels[order[0]], percent(predicted[order[0]]));
+        let named = self.decisions(&Samples::computed(predicted, labels.len()))[0];
+        let threshold = self.schema.threshold().map(|it| format!("; {} is named from {}", labels[1], percent(it)));
+        let (chance, threshold) = (percent(predicted[named]), threshold.unwrap_or_default());
+        let mut text = format!("{} is {} ({chance}{threshold})\n", target.columns()[0], labels[named]);
         if labels.len() > 2 {
             let scores: Vec<String> = order
                 .iter()

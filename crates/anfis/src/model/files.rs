@@ -169,19 +169,19 @@ impl Model {
         settings: &ExportSettings,
         notes: &mut Vec<String>,
     ) -> Result<Vec<u8>> {
-        let bounds = self.schema.bounds();
         match format {
-            "c" => Ok(c::write(inference, bounds, &self.to_text()?, settings)?.into_bytes()),
+            "c" => Ok(c::write(inference, &self.schema, &self.to_text()?, settings)?.into_bytes()),
             #[cfg(feature = "onnx")]
-            "onnx" => anfis_formats::onnx::write(inference, bounds),
+            "onnx" => anfis_formats::onnx::write(inference, &self.schema),
             #[cfg(not(feature = "onnx"))]
             "onnx" => Err(error!(Unsupported, "writing .onnx needs the onnx feature of the anfis crate")),
             _ => {
                 ensure!(
-                    bounds.is_open(),
+                    self.schema.bounds().is_open(),
                     Unsupported,
                     "a .fis file cannot keep predictions within bounds; export it as .c, .onnx or .xlsx"
                 );
+ensure!(self.schema.threshold().is_none(), Unsupported, "a .fis file cannot hold a threshold; export it as .c, .onnx or .xlsx");
                 let written = fis::write(inference.rules(), &settings.prefix)?;
                 notes.extend(written.notes);
                 if self.classes().is_some() {

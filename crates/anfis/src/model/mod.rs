@@ -13,7 +13,7 @@ mod text;
 
 use anfis_core::{AsSamples, Matrix, Result, Samples, UncheckedSamples, check, ensure, error};
 use anfis_functions::FittedFunctions;
-use anfis_record::Record;
+use anfis_record::{Record, metrics};
 use anfis_rules::{Input, RuleBase, Words};
 use anfis_table::{Note, Schema, Table, Target};
 
@@ -26,6 +26,7 @@ pub use self::evaluate::Evaluation;
 pub(crate) use self::evaluate::with_any_classes;
 pub use self::files::ExportSettings;
 pub(crate) use self::predictor::Predictor;
+pub(crate) use self::scores::{heading, shown};
 
 /// A fitted or imported model. Printing it gives its [rule text](Self::to_text).
 ///
@@ -86,7 +87,7 @@ impl Model {
         let schema = schema.with_ranges(
             learned_on
                 .iter()
-                .map(|input| if is_unknown(input) { (-1e150, 1e150) } else { input.range })
+                .map(|input| if is_unknown(input) { (-1e150, 1e150) } else { input.given_range() })
                 .collect(),
         );
         Ok(Self { schema, predictor, baseline, record, notes: Vec::new() })
@@ -94,6 +95,10 @@ impl Model {
 
     pub(crate) fn with_notes(self, notes: Vec<Note>) -> Self {
         Self { notes, ..self }
+    }
+
+    pub(crate) fn into_parts(self) -> (Schema, Predictor, Option<RuleBase>, Record, Vec<Note>) {
+        (self.schema, self.predictor, self.baseline, self.record, self.notes)
     }
 
     /// What the user should know of the fit that has just made it. These are not saved.
@@ -175,7 +180,7 @@ impl Model {
         Ok(Matrix::computed(values, columns))
     }
 
-    /// Writes the outputs for one row. A rule base allocates nothing.
+    /// Writes the outputs for one row. A rule base allocates nothing, unless it has warps and over 64 inputs.
     ///
     /// # Errors
     /// If the row is not finite, or either slice has the wrong length.
@@ -195,14 +200,19 @@ impl Model {
         self.predict(&self.schema.encode(table)?)
     }
 
-    /// The likeliest class of each row.
+    /// The class of each row: the likeliest, or as the threshold says.
     ///
     /// # Errors
     /// As [`predict`](Self::predict), and if this is no classifier.
     pub fn classify(&self, inputs: &(impl AsSamples + ?Sized)) -> Result<Vec<&str>> {
         let labels =
             self.classes().ok_or_else(|| error!(Incompatible, "this model predicts numbers, not classes"))?;
-        Ok(self.predict(inputs)?.largest_per_row().into_iter().map(|class| labels[class].as_str()).collect())
+        Ok(self.decisions(&self.predict(inputs)?).into_iter().map(|class| labels[class].as_str()).collect())
+    }
+
+    /// The place of the class that each row of probabilities names.
+    pub fn decisions(&self, probabilities: &Samples) -> Vec<usize> {
+        metrics::decisions(probabilities, self.schema.threshold())
     }
 
     /// For each row and target, the half-width of an interval around the `predicted` value that holds the

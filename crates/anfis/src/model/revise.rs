@@ -75,6 +75,15 @@ impl Model {
         Ok(self)
     }
 
+    /// The same model, naming the second of two classes from this probability on. A held-out score is withdrawn.
+    ///
+    /// # Errors
+    /// Unless there are two classes, and it lies between 0 and 1.
+    pub fn with_threshold(mut self, threshold: f64) -> Result<Self> {
+        (self.record.held_out, self.record.other_style) = (None, None);
+        Ok(Self { schema: self.schema.with_threshold(Some(threshold))?, ..self })
+    }
+
     /// The same model, noting that its labels are text even where they look like numbers.
     pub fn with_text_labels(mut self) -> Self {
         let is_other_than_text =

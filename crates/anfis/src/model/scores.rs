@@ -2,52 +2,71 @@
 
 use anfis_record::score_text;
 use anfis_rules::{percent, rounded};
+use serde_json::{Value, json};
 
 use super::Evaluation;
-use crate::metrics::{ClassMetrics, Metrics, RegressionMetrics};
+use crate::metrics::Metrics;
+
+/// How a table heads one of the [`Metrics::measures`].
+pub(crate) fn heading(measure: &str) -> String {
+    match measure {
+        "rmse" | "mae" | "mape" | "auc" => measure.to_uppercase(),
+        "r2" => "R² (Nash-Sutcliffe)".to_owned(),
+        "macro_f1" => "macro F1".to_owned(),
+        _ => measure.replace('_', " "),
+    }
+}
+
+/// How it shows a value of one.
+pub(crate) fn shown(measure: &str, value: f64) -> String {
+    match measure {
+        "rmse" | "mae" => rounded(value, 5),
+        "mape" => format!("{}%", rounded(value, 3)),
+        "r2" | "log_loss" => format!("{value:.4}"),
+        "macro_f1" | "auc" => format!("{value:.3}"),
+        _ => percent(value),
+    }
+}
 
 impl Evaluation<'_> {
     /// The metrics of the model and of its baseline as rows of text, the header first.
     pub fn score_table(&self) -> Vec<Vec<String>> {
-        let names = self.data.schema().target().columns();
-        let of_numbers = |it: &RegressionMetrics| {
-            let mape = it.mape.map(|mape| format!("{}%", rounded(mape, 3)));
-            vec![
-                rounded(it.mae, 5),
-                mape.unwrap_or_default(),
-                it.r2.map(|r2| format!("{r2:.4}")).unwrap_or_default(),
-            ]
-        };
-        let of_classes = |it: &ClassMetrics| {
-            vec![percent(it.balanced_accuracy), format!("{:.3}", it.macro_f1), format!("{:.4}", it.log_loss)]
-        };
-        let measures = match self.metrics {
-            Metrics::Numbers(_) => ["RMSE", "MAE", "MAPE", "R²"],
-            Metrics::Classes(_) => ["accuracy", "balanced accuracy", "macro F1", "log loss"],
-        };
-        let mut rows =
-            vec![["target", "predicted by"].into_iter().chain(measures).map(str::to_owned).collect()];
-        for (place, name) in names.iter().enumerate() {
+        let headings = self.metrics.measures().swap_remove(0).into_iter().map(|(measure, _)| heading(measure));
+        let mut rows = vec![["target", "predicted by"].map(str::to_owned).into_iter().chain(headings).collect()];
+        for (place, name) in self.data.schema().target().columns().iter().enumerate() {
             for (predictor, metrics, errors) in [
                 ("this model", &self.metrics, &self.errors),
                 (self.baseline_name, &self.baseline, &self.baseline_errors),
             ] {
-                let mut cells: Vec<String> = match metrics {
-                    Metrics::Numbers(targets) => targets.get(place).map(of_numbers).unwrap_or_default(),
-                    Metrics::Classes(classes) => of_classes(classes),
-                };
-                cells.insert(
-                    0,
-                    score_text(
-                        metrics.scores()[place],
-                        errors.get(place).copied(),
-                        matches!(metrics, Metrics::Classes(_)),
-                    ),
-                );
-                rows.push([vec![name.clone(), predictor.to_owned()], cells].concat());
+                let is_accuracy = matches!(metrics, Metrics::Classes(_));
+                let score = score_text(metrics.scores()[place], errors.get(place).copied(), is_accuracy);
+                let others = metrics.measures().swap_remove(place).into_iter().skip(1);
+                let others = others.map(|(measure, value)| value.map_or(String::new(), |it| shown(measure, it)));
+                rows.push([name.clone(), predictor.to_owned(), score].into_iter().chain(others).collect());
             }
         }
         rows
+    }
+
+    /// For two classes, which one the sensitivity is of, and any threshold.
+    pub fn key(&self) -> Option<String> {
+        let [_, positive] = self.data.schema().target().classes()? else { return None };
+        let threshold = self.threshold.map(|it| format!(", which is named from a probability of {it}"));
+        Some(format!("The positive class is {positive:?}{}.", threshold.unwrap_or_default()))
+    }
+
+    /// Everything but the rows, as `anfis evaluate --json` prints it.
+    pub fn to_json(&self) -> Value {
+        let target = self.data.schema().target();
+        json!({
+            "rows": self.data.rows(),
+            "targets": target.columns(),
+            "classes": target.classes(),
+            "threshold": self.threshold,
+            "metrics": self.metrics,
+            "standard_errors": self.errors,
+            "baseline": { "name": self.baseline_name, "metrics": self.baseline },
+        })
     }
 
     /// Likewise a classifier's confusion matrix: actual classes down, and predicted ones across.

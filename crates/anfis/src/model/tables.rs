@@ -67,7 +67,7 @@ impl Model {
             )
         };
         Table::from_columns([
-            ("input", Cells::text(words.iter().map(|(input, _)| &base.inputs()[*input].name))),
+            ("input", Cells::text(words.iter().map(|(input, _)| base.inputs()[*input].name_in_rules()))),
             ("word", Cells::text(words.iter().map(|(_, set)| &set.name))),
             ("peak", numbers(|set| set.shape.center())),
             ("lowest", numbers(|set| set.shape.support().0)),
@@ -84,8 +84,8 @@ impl Model {
         let (base, inputs) = (self.rules_for_tables()?, inputs.as_samples()?);
         inputs.require_columns(self.schema.width())?;
         let column = |(input, set): (usize, FuzzySet)| {
-            let degrees = inputs.column(input).map(|value| set.shape.degree(value));
-            (format!("{} is {}", base.inputs()[input].name, set.name), Cells::Numbers(degrees.collect()))
+            let degrees = inputs.column(input).map(|value| set.shape.degree(base.inputs()[input].read(value)));
+            (format!("{} is {}", base.inputs()[input].name_in_rules(), set.name), Cells::Numbers(degrees.collect()))
         };
         Table::from_columns(words(&base, &wording(&self.schema, &base)).into_iter().map(column))
     }

@@ -172,10 +172,11 @@ impl Model {
         let mut table = Table::new();
         for (source, span) in self.schema.spans() {
             let (low, high) = base.inputs()[span.start].range;
+            let given = |read: f64| base.inputs()[span.start].warp.map_or(read, |warp| warp.inverse(read));
             let cells = match &source.encoding {
                 _ if table.names().contains(&source.name) => continue,
                 Encoding::Number { .. } => Cells::Numbers(
-                    rows.clone().map(|_| low + (high - low) * generator.random::<f64>()).collect(),
+                    rows.clone().map(|_| given(low + (high - low) * generator.random::<f64>())).collect(),
                 ),
                 Encoding::Categories { levels, .. } => {
                     Cells::text(rows.clone().map(|_| &levels[generator.random_range(0..levels.len())]))
@@ -234,8 +235,9 @@ impl Model {
             Some(base) if base.is_plain() => format!("{count} plain rule{plural}"),
             Some(base) if count == 1 && base.is_first_order() && base.rules()[0].conditions.is_empty() => {
                 format!(
-                    "1 rule, which is {} regression",
-                    if self.classes().is_some() { "logistic" } else { "linear" }
+                    "1 rule, which is {} regression{}",
+                    if self.classes().is_some() { "logistic" } else { "linear" },
+ if base.warps().0.is_empty() { "" } else { " on warped inputs" }
                 )
             }
             Some(_) => format!("{count} rule{plural}"),

@@ -102,6 +102,13 @@ impl Options {
         if let Some((low, high)) = self.bounds()? {
             estimator = estimator.bounds(low, high);
         }
+        if self.get("select_inputs")? == Some(true) {
+            estimator = estimator.select_inputs();
+        }
+        if self.get("no_warps")? == Some(true) {
+            estimator = estimator.warps(false);
+        }
+        estimator = self.apply("threshold", estimator, Estimator::threshold)?;
         self.apply("seed", estimator, Estimator::seed)
     }
 

@@ -98,6 +98,8 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
     ),
     setting("decreasing", "A,B", FIT, "Inputs with which it never rises"),
     setting("bounds", "LOW,HIGH", FIT, "What predictions stay within; either end may be left open"),
+    setting("threshold", "P", FIT, "Name the second of two classes from this probability on").by_default("0.5"),
+    switch("select_inputs", FIT, "Keep the fewest inputs that cross-validate as well as any more"),
     setting("model", "KIND", FIT, "anfis, chiu or fuzzy-functions").by_default("anfis"),
     setting(
         "partition",
@@ -162,6 +164,7 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
     setting("validation_fraction", "SHARE", FIT, "The share of rows held out to check the fit")
         .by_default("0.2, and a small table is cross-validated")
         .fine(),
+    switch("no_warps", FIT, "Read no input of precise rules on a logarithmic scale").in_rust("warps").fine(),
     switch("balanced", FIT_OR_COMPARE, "Weigh each class equally").fine(),
     setting("class_weight", "LABEL=W", FIT, "Weights of classes, separated by commas").fine(),
     setting("order", "0|1", FIT_OR_COMPARE, "0 for constant consequents, or 1 for linear ones")

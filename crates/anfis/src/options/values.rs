@@ -111,11 +111,11 @@ impl Options {
         Ok(())
     }
 
-    /// Lenient settings for a part of the job: some of these, and one more in place of any of its name.
-    pub(crate) fn part(&self, keep: impl Fn(&str) -> bool, (name, value): (&str, &str)) -> Self {
+    /// Lenient settings for a part of the job: some of these, and `own` in place of any of their names.
+    pub(crate) fn part(&self, keep: impl Fn(&str) -> bool, own: &[(&str, &str)]) -> Self {
         let mut values = self.values.clone();
         values.retain(|name, _| keep(name));
-        values.insert(name.to_owned(), value.to_owned());
+        values.extend(own.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
         Self { values, class_weights: self.class_weights.clone(), lenient: true, ..Self::default() }
     }
 

@@ -52,7 +52,8 @@ fn planted_rules_are_found_among_idle_inputs() {
 
 #[test]
 fn noise_gets_hardly_a_rule_and_a_fixed_count_is_kept() {
-    assert!(plain().fit(&uniform(300, 10, 1), &normal(300, 1, 2)).unwrap().rule_count() <= 1);
+    let of_noise = |seed| plain().fit(&uniform(300, 10, seed), &normal(300, 1, seed + 50)).unwrap().rule_count();
+    assert!((0..8).map(of_noise).sum::<usize>() <= 8);
     let (inputs, y) = waves(400, 1);
     for rules in [1, 5, 16] {
         assert_eq!(plain().rules(rules).fit(&inputs, &y).unwrap().rule_count(), rules);

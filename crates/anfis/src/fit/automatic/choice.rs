@@ -22,7 +22,8 @@ pub(super) struct Evidence {
     /// Without any trial, these are the training rows, and choose only a polish.
     rows: Examples<'static>,
     candidates: Vec<Matrix>,
-    line: Option<Matrix>,
+    /// The linear model, and the one on the inputs as the learned rules read them.
+    lines: Option<[Matrix; 2]>,
     may_be_line: bool,
     /// Whether the rules gain little on the rows that they have seen.
     adds_little: bool,
@@ -32,7 +33,7 @@ impl Evidence {
     pub fn of(
         job: &Job,
         candidates: &[Vec<Trained>],
-        lines: &[Predictor],
+        own_lines: &[Predictor],
         may_be_line: bool,
         adds_little: bool,
     ) -> Result<Self> {
@@ -53,7 +54,7 @@ impl Evidence {
         Ok(Self {
             rows: Examples::stacked(&parts)?.ok_or(anfis_core::Error::NoRows)?,
             candidates: candidates.iter().map(of_candidate).collect::<Result<_>>()?,
-            line: (!lines.is_empty()).then(|| predictions(lines)).transpose()?,
+            lines: if job.lines.is_empty() { None } else { Some([predictions(&job.lines)?, predictions(own_lines)?]) },
             may_be_line,
             adds_little,
         })
@@ -82,18 +83,19 @@ impl Evidence {
                 candidate = polished;
             }
         }
-        let Some(line) = &self.line else { return Ok(unchecked(candidate)) };
+        let Some([line, own_line]) = &self.lines else { return Ok(unchecked(candidate)) };
         let ruled = &self.candidates[candidate];
         let (gain, error) = gain_and_error(&losses(line), &losses(ruled));
-        if self.may_be_line && ((self.adds_little && gain <= error) || gain < -CLEAR_LOSS * error) {
+        if self.may_be_line && ((self.adds_little && gain <= error) || gain < -anfis_train::knob("clear", CLEAR_LOSS) * error) {
             return Ok(Choices::Line);
         }
-        let shares = if rows.has_classes() {
-            Vec::new()
-        } else {
-            blend::shares(&ruled.pick_rows(places), &line.pick_rows(places), &rows)
-        };
-        if self.may_be_line && !shares.is_empty() && shares.iter().all(|&share| share < LEAST_SHARE) {
+        // Polished rules are nearly exact, and may read the inputs otherwise.
+        if candidate > 0 {
+            return Ok(Choices::Rules { candidate, shares: Vec::new() });
+        }
+        let shares = blend::shares(&ruled.pick_rows(places), &own_line.pick_rows(places), &rows);
+        let is_line_as_good = || mean(&losses(line)) <= mean(&losses(own_line));
+        if self.may_be_line && shares.iter().all(|&share| share < LEAST_SHARE) && is_line_as_good() {
             return Ok(Choices::Line);
         }
         Ok(Choices::Rules { candidate, shares })

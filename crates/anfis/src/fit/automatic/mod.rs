@@ -1,4 +1,4 @@
-//! The precise style: variational learning, a polish where the data has almost no noise, and one
+//! The precise style: variational learning on warped inputs, from a teacher where rows are few, a polish where the data has almost no noise, and one
 //! linear rule where that is as good.
 //!
 //! The fit on all rows runs beside the trials. Its choices are made on all their checking rows. For the
@@ -6,14 +6,17 @@
 
 mod blend;
 mod choice;
+mod learn;
 mod polish;
 mod thresholds;
+mod trim;
 
 use anfis_core::{Result, parallel};
 use anfis_train::{Trained, Variational};
 
 use self::choice::{Choices, Evidence};
-use self::thresholds::{ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, NEARLY_EXACT};
+use self::learn::{Learned, Learner};
+use self::thresholds::{ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, NEARLY_EXACT, TAUGHT_OUTPUTS, TAUGHT_ROWS};
 use super::job::{Job, Outcome, judges};
 use crate::model::Predictor;
 
@@ -23,6 +26,8 @@ pub(crate) struct Automatic {
     pub rules: Option<usize>,
     /// Passes over the rows, in place of a budget that follows the size of the data.
     pub epochs: Option<usize>,
+    /// Whether every input is read as it is.
+    pub keeps_scales: bool,
 }
 
 impl Automatic {
@@ -52,15 +57,15 @@ impl Automatic {
             return Ok(Outcome { judges: judges(job, |trial, _| Ok(lines[trial].clone()))?, ..as_linear });
         }
 
-        let candidates = self.learn(job)?;
+        let (candidates, own_lines) = self.learn(job)?;
         let last_trial = job.trials.len().saturating_sub(1);
         let final_run = candidates[0].len() - 1;
         let rules_of = |candidate: usize, run: usize| job.predictor(candidates[candidate][run].rules.clone());
         let adds_little = job.loss(&rules_of(0, final_run), job.all)? > LITTLE_GAIN * linear_loss;
-        let evidence = Evidence::of(job, &candidates, lines, self.rules.is_none(), adds_little)?;
+        let evidence = Evidence::of(job, &candidates, &own_lines, self.rules.is_none(), adds_little)?;
         let applied = |choices: &Choices, run: usize, line: &Predictor| match choices {
             Choices::Line => Ok(line.clone()),
-            Choices::Rules { candidate, shares } => blend::blended(&rules_of(*candidate, run), line, shares),
+            Choices::Rules { candidate, shares } => blend::blended(&rules_of(*candidate, run), &own_lines[run], shares),
         };
         let judges =
             judges(job, |trial, others| applied(&evidence.choices(job, others)?, trial, &lines[trial]))?;
@@ -69,28 +74,39 @@ impl Automatic {
         let Choices::Rules { candidate, .. } = choices else { return Ok(Outcome { judges, ..as_linear }) };
         let loss_of = |run: usize| job.loss(&rules_of(candidate, run), job.all);
         let run = if loss_of(last_trial)? < ASTRAY * loss_of(final_run)? { last_trial } else { final_run };
-        if self.rules.is_none() && rules_of(candidate, run).rule_count() == 1 {
+        let is_usual_line = own_lines[run].rules() == lines.get(run).unwrap_or(&linear).rules();
+        if self.rules.is_none() && rules_of(candidate, run).rule_count() == 1 && is_usual_line {
             return Ok(Outcome { judges, ..as_linear });
         }
         let history = Some(candidates[candidate][last_trial].history.clone());
-        Ok(Outcome { judges, fitted: applied(&choices, run, &linear)?, history, ..as_linear })
+        let fitted = trim::trimmed(job, applied(&choices, run, &linear)?)?;
+        Ok(Outcome { judges, fitted, history, ..as_linear })
     }
 
     /// The learned rules and then any polishes of them. Each has a rule base for every trial, and last one
-    /// for all rows if any were held out.
-    fn learn(&self, job: &Job) -> Result<Vec<Vec<Trained>>> {
+    /// for all rows if any were held out. With them come the lines that the learned rules can blend with.
+    fn learn(&self, job: &Job) -> Result<(Vec<Vec<Trained>>, Vec<Predictor>)> {
         let runs = job.runs();
-        let settings = self.variational(job.seed);
-        let learned: Result<Vec<Trained>> = parallel::map(&runs, |&(rows, checking)| {
-            settings.learn(job.variables.clone(), rows, checking, job.observer)
-        });
-        let mut candidates = vec![learned?];
+        let is_small = job.all.rows() <= anfis_train::knob("tmax", TAUGHT_ROWS as f64) as usize && job.all.targets().columns() <= TAUGHT_OUTPUTS;
+        let learner = Learner {
+            job,
+            settings: self.variational(job.seed),
+            may_warp: !self.keeps_scales,
+            is_taught: is_small && self.epochs.is_none(),
+        };
+        let learned: Result<Vec<Learned>> = parallel::map(&runs, |&(rows, checking)| learner.learn(rows, checking));
+        let (mut candidates, mut lines) = (vec![Vec::new()], Vec::new());
+        for (run, Learned { trained, line }) in learned?.into_iter().enumerate() {
+            let usual = || job.lines.get(run).cloned().unwrap_or_else(|| job.predictor(job.linear.rules.clone()));
+            lines.push(line.map_or_else(usual, |line| job.predictor(line)));
+            candidates[0].push(trained);
+        }
         let last_trial = job.predictor(candidates[0][job.trials.len().saturating_sub(1)].rules.clone());
         if !job.all.has_classes() && self.epochs.is_none() && job.checking_loss(&last_trial)? < NEARLY_EXACT {
             let rows: Vec<_> = runs.iter().map(|&(rows, _)| rows).collect();
             let polished = polish::candidates(job, &rows, &candidates[0])?;
             candidates.extend(polished);
         }
-        Ok(candidates)
+        Ok((candidates, lines))
     }
 }

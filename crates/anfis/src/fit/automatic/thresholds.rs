@@ -4,6 +4,21 @@
 
 use std::ops::RangeInclusive;
 
+// The teacher.
+
+/// Up to so many rows, rules learn from a teacher. From there on they do as well alone, and its cost is cubic.
+pub const TAUGHT_ROWS: usize = 640;
+/// With more classes, a teacher would take longer than the rules.
+pub const TAUGHT_OUTPUTS: usize = 50;
+/// Taught rules with up to so many coefficients get them by least squares.
+pub const MOST_REFITTED: usize = 600;
+
+// Trimming.
+
+/// The slopes that are dropped may together raise the loss on at most so many rows by this share.
+pub const TRIM_ROWS: usize = 2000;
+pub const TRIM_BUDGET: f64 = 0.002;
+
 // When one linear rule is the answer.
 
 /// Fewer rows than this cannot hold up a second rule.
@@ -39,3 +54,5 @@ pub const SHARE_MEAN: f64 = 0.6;
 pub const SHARE_DEVIATION: f64 = 0.4;
 /// Rules with a smaller share all say what the line says.
 pub const LEAST_SHARE: f64 = 0.1;
+/// Added to a probability, this keeps one mislabeled row from deciding the share.
+pub const LEAST_PROBABILITY: f64 = 0.02;
