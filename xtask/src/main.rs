@@ -28,6 +28,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Cross-validate anfis beside CatBoost and scikit-learn on public tables
+    #[command(disable_help_flag = true)]
+    Accuracy {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Time anfis beside its peers
     #[command(disable_help_flag = true)]
     Bench {
@@ -48,6 +54,7 @@ fn main() -> Result<()> {
     match task {
         Task::Test { strict } => test(&shell, strict),
         Task::Lint => lint(&shell),
+        Task::Accuracy { arguments } => accuracy(&shell, &arguments),
         Task::Bench { arguments } => bench(&shell, &arguments),
         Task::Tidy | Task::Reproduce { .. } => tidy::run(&shell),
     }
@@ -84,7 +91,14 @@ fn lint(shell: &Shell) -> Result<()> {
     let python = python::environment(shell, "test", "crates/anfis-python/requirements-dev.txt")?;
     cmd!(shell, "{python} -m ruff check").run()?;
     cmd!(shell, "{python} -m ruff format --check").run()?;
-    Ok(cmd!(shell, "{python} -m mypy crates/anfis-python/python/anfis_rs benches/peers").run()?)
+    Ok(cmd!(shell, "{python} -m mypy crates/anfis-python/python/anfis_rs benches/peers benches/accuracy")
+        .run()?)
+}
+
+fn accuracy(shell: &Shell, arguments: &[String]) -> Result<()> {
+    let python = python::with_package(shell, "accuracy", "benches/accuracy/requirements.txt")?;
+    let target = python::target(shell);
+    Ok(cmd!(shell, "{python} benches/accuracy/accuracy.py --target {target} {arguments...}").run()?)
 }
 
 fn bench(shell: &Shell, arguments: &[String]) -> Result<()> {

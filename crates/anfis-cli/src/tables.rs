@@ -82,7 +82,12 @@ impl ReadArgs {
     }
 
     /// Reads rows to learn from, under the columns of any model that is to be trained further.
-    pub fn rows_to_fit(&self, path: &Path, columns: &ColumnArgs, start: Option<&Model>) -> anfis::Result<Dataset<'static>> {
+    pub fn rows_to_fit(
+        &self,
+        path: &Path,
+        columns: &ColumnArgs,
+        start: Option<&Model>,
+    ) -> anfis::Result<Dataset<'static>> {
         self.read(path, |file| match start {
             Some(start) => file.dataset_to_continue(start, &columns.columns()),
             None => file.dataset(&columns.columns()),

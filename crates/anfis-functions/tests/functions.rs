@@ -45,9 +45,9 @@ fn improved_memberships_follow_distance_plus_error() {
     for row in 0..300 {
         let cost =
             |cluster: usize| squared_distance(&rows[row], &centers[cluster]) + found.errors[row][cluster];
-        for cluster in 0..3 {
+        for (cluster, membership) in found.memberships[row].iter().enumerate() {
             let expected = 1.0 / (0..3).map(|other| cost(cluster) / cost(other)).sum::<f64>();
-            assert!((found.memberships[row][cluster] - expected).abs() < 1e-12);
+            assert!((membership - expected).abs() < 1e-12);
             objective += expected * expected * cost(cluster);
         }
     }

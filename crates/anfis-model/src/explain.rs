@@ -58,9 +58,9 @@ impl Inference {
     /// If the row is not finite or has the wrong length.
     pub fn explain(&self, row: &[f64]) -> Result<Vec<Explanation>> {
         check::row(row, self.rules().inputs().len())?;
-        let mut warped = row.to_vec();
-        self.warps.apply_to_row(&mut warped);
-        let row = &warped[..];
+        let mut read = row.to_vec();
+        self.reading.apply_to_row(&mut read);
+        let row = &read[..];
         let mut explanations = Vec::new();
         for group in &self.groups {
             let network = &group.network;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use anfis_core::simd::{Column, Real, softmax};
 use anfis_core::{AsSamples, Matrix, Result, Samples, check, map_rows, vectorized};
-use anfis_rules::{Combine, RuleBase, Warps};
+use anfis_rules::{Combine, Reading, RuleBase};
 
 use crate::Network;
 use crate::row::RuleTile;
 
-/// A row of at most so many inputs is warped on the stack.
+/// A row of at most so many inputs is read on the stack.
 const SHORT_ROW: usize = 64;
 
 /// Outputs on which the same rules conclude. Nearly every rule base is one group.
@@ -70,7 +70,7 @@ impl Readout {
 pub struct Inference {
     base: RuleBase,
     readout: Readout,
-    pub(crate) warps: Warps,
+    pub(crate) reading: Reading,
     pub(crate) groups: Vec<Group>,
 }
 
@@ -90,7 +90,12 @@ impl Inference {
             let network = Network::new(&base, &rules, &outputs, first_order);
             Group { rule_tiles: RuleTile::all(&network), outputs, rules, network }
         };
-        Self { groups: outputs_by_rules.into_iter().map(group).collect(), warps: base.warps(), base, readout: Readout::Values }
+        Self {
+            groups: outputs_by_rules.into_iter().map(group).collect(),
+            reading: base.reading(),
+            base,
+            readout: Readout::Values,
+        }
     }
 
     /// Sets what predictions do with the outputs. Explanations stay with the outputs themselves.
@@ -124,7 +129,7 @@ impl Inference {
                 |group: &Group| (group.network.premises.firing(), vec![Column::ZERO; group.outputs.len()]);
             let mut scratch: Vec<_> = self.groups.iter().map(scratch).collect();
             move |tile: &mut [Column], outputs: &mut [Column]| {
-                self.warps.apply_to_tile(tile);
+                self.reading.apply_to_tile(tile);
                 for (group, (firing, values)) in self.groups.iter().zip(&mut scratch) {
                     group.network.forward(tile, firing, &mut [], values);
                     group.outputs.iter().zip(values).for_each(|(&output, value)| outputs[output] = *value);
@@ -134,30 +139,30 @@ impl Inference {
         }))
     }
 
-    /// Writes the outputs for one row. It allocates nothing, unless it has warps and over 64 inputs.
+    /// Writes the outputs for one row. It allocates nothing, unless it warps or holds over 64 inputs.
     ///
     /// # Errors
     /// If the row is not finite, or either slice has the wrong length.
     pub fn predict_row(&self, row: &[f64], outputs: &mut [f64]) -> Result<()> {
         check::row(row, self.base.inputs().len())?;
         check::count("outputs", self.base.outputs().len(), outputs.len())?;
-        if self.warps.0.is_empty() {
-            self.predict_warped_row(row, outputs);
+        if self.reading.is_empty() {
+            self.predict_read_row(row, outputs);
             return Ok(());
         }
         let (mut short, mut long) = ([0.0; SHORT_ROW], Vec::new());
-        let warped = short.get_mut(..row.len()).unwrap_or_else(|| {
+        let read = short.get_mut(..row.len()).unwrap_or_else(|| {
             long.resize(row.len(), 0.0);
             &mut long
         });
-        warped.copy_from_slice(row);
-        self.warps.apply_to_row(warped);
-        self.predict_warped_row(warped, outputs);
+        read.copy_from_slice(row);
+        self.reading.apply_to_row(read);
+        self.predict_read_row(read, outputs);
         Ok(())
     }
 
     #[inline]
-    fn predict_warped_row(&self, row: &[f64], outputs: &mut [f64]) {
+    fn predict_read_row(&self, row: &[f64], outputs: &mut [f64]) {
         for group in &self.groups {
             group.outputs.iter().for_each(|&place| outputs[place] = 0.0);
             match &group.rule_tiles {
@@ -188,7 +193,7 @@ impl Inference {
         let totals = map_rows(inputs, 1, premises.cost(), || {
             let mut firing = premises.firing();
             move |tile: &mut [Column], total: &mut [Column]| {
-                self.warps.apply_to_tile(tile);
+                self.reading.apply_to_tile(tile);
                 premises.fire(tile, &mut firing);
                 total[0] = Column(std::array::from_fn(|lane| {
                     firing.shares.iter().map(|strength| strength[lane]).sum()
@@ -210,7 +215,7 @@ impl Inference {
         Ok(map_rows(inputs, premises.rules().len(), premises.cost(), || {
             let mut firing = premises.firing();
             move |tile: &mut [Column], shares: &mut [Column]| {
-                self.warps.apply_to_tile(tile);
+                self.reading.apply_to_tile(tile);
                 network.fire(tile, &mut firing);
                 shares.copy_from_slice(&firing.shares);
             }

@@ -55,7 +55,7 @@ impl Network {
             }
         }
         let consequents = Consequents { values, outputs: outputs.len(), rules: rules.len(), slopes };
-        let Logic { and, or, combine, fallback } = base.logic();
+        let Logic { and, or, combine, fallback, .. } = base.logic();
         let antecedents = rules.iter().map(|&rule| base.rules()[rule].antecedent());
         let premises = Premises::new(base.inputs(), antecedents, and, or);
         Self { premises, consequents, combine, fallback, middles }

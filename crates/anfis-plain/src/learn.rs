@@ -119,7 +119,8 @@ fn without_twins(mut draft: Draft) -> Draft {
     for later in (1..draft.rules.len()).rev() {
         let (earlier, twin) = draft.rules.split_at_mut(later);
         let twin = &twin[0];
-        let first = earlier.iter_mut().find(|it| it.conditions == twin.conditions && it.scores == twin.scores);
+        let first =
+            earlier.iter_mut().find(|it| it.conditions == twin.conditions && it.scores == twin.scores);
         if let Some(first) = first {
             first.points.iter_mut().zip(&twin.points).for_each(|(sum, points)| *sum += points);
             draft.rules.remove(later);

@@ -13,5 +13,7 @@ use pyo3::prelude::*;
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{clusters::Clusters, model::Model, settings::describe, validation::compare, validation::validate};
+    use super::{
+        clusters::Clusters, model::Model, settings::describe, validation::compare, validation::validate,
+    };
 }

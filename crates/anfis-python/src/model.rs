@@ -85,7 +85,8 @@ impl Model {
         let examples = examples.borrowed()?;
         threads::run(py, n_jobs, || {
             let data = self.0.evaluate(&examples.table(self.0.schema())?)?.data;
-            let report = self.0.report_with_surface(&data, &surface.iter().map(String::as_str).collect::<Vec<_>>())?;
+            let report =
+                self.0.report_with_surface(&data, &surface.iter().map(String::as_str).collect::<Vec<_>>())?;
             paths.0.map(|page| report.save(page)).transpose()?;
             paths.1.map(|folder| report.save_figures(folder)).transpose()?;
             let figures = report.figures().iter().map(|it| (it.name.clone(), it.svg.clone()));
@@ -97,12 +98,20 @@ impl Model {
         let examples = examples.borrowed()?;
         threads::run(py, n_jobs, || {
             let found = self.0.evaluate(&examples.table(self.0.schema())?)?;
-            Ok((found.to_json().to_string(), found.score_table(), found.key().unwrap_or_default(), warnings(&found.notes)))
+            Ok((
+                found.to_json().to_string(),
+                found.score_table(),
+                found.key().unwrap_or_default(),
+                warnings(&found.notes),
+            ))
         })
     }
 
     /// The place of the class that each row of probabilities names.
-    fn decisions<'py>(&self, probabilities: PyReadonlyArray2<'py, f64>) -> PyResult<Bound<'py, PyArray1<usize>>> {
+    fn decisions<'py>(
+        &self,
+        probabilities: PyReadonlyArray2<'py, f64>,
+    ) -> PyResult<Bound<'py, PyArray1<usize>>> {
         let rows = Grid::of(&probabilities)?.samples().map_err(exception)?;
         Ok(PyArray1::from_vec(probabilities.py(), self.0.decisions(&rows)))
     }

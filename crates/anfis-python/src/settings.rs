@@ -21,7 +21,9 @@ pub type Named = (Vec<(String, f64)>, Vec<(String, bool)>);
 
 pub fn with_named(parameters: Parameters, (class_weights, rising): Named) -> Options {
     let direction = |(name, rises)| (name, if rises { Direction::Increasing } else { Direction::Decreasing });
-    options(parameters).with_class_weights(class_weights).with_directions(rising.into_iter().map(direction).collect())
+    options(parameters)
+        .with_class_weights(class_weights)
+        .with_directions(rising.into_iter().map(direction).collect())
 }
 
 /// Each parameter's help, and what happens without it.

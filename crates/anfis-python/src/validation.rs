@@ -29,7 +29,12 @@ pub fn validate(
         let (folds, repeats, in_time_order) = folding;
         let folding = Folding::new(folds).repeats(repeats).in_time_order(in_time_order);
         let found = estimator.validate(&data, folding, observer)?;
-        Ok((found.to_json().to_string(), found.table(), found.key(), [warnings(&notes), unused(&options)].concat()))
+        Ok((
+            found.to_json().to_string(),
+            found.table(),
+            found.key(),
+            [warnings(&notes), unused(&options)].concat(),
+        ))
     })
 }
 

@@ -43,12 +43,15 @@ impl WholeFile {
         for place in self.candidates(needs)? {
             match self.objection_before_reading(place, needs) {
                 Some(objection) if needs.are_chosen() => {
-let refusal = error!(Column, "column {:?} holds {objection}, and cannot be an input", names[place]);
-return Err(match objection {
-    Objection::Dates => refusal.advising("to follow a trend, add a column that counts the days"),
-    _ => refusal,
-});
-}
+                    let refusal =
+                        error!(Column, "column {:?} holds {objection}, and cannot be an input", names[place]);
+                    return Err(match objection {
+                        Objection::Dates => {
+                            refusal.advising("to follow a trend, add a column that counts the days")
+                        }
+                        _ => refusal,
+                    });
+                }
                 Some(objection) => left_out.push((place, objection)),
                 None => {
                     wanted.push(self.wanted(place, needs)?);

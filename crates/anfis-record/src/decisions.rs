@@ -2,16 +2,21 @@
 
 use anfis_core::Samples;
 
-/// The place of each row's class: the second where its probability reaches a threshold and otherwise the first,
-/// or without one the likeliest.
+/// The place of each row's class: the second where its probability reaches a threshold and otherwise the
+/// first, or without one the likeliest.
 pub fn decisions(probabilities: &Samples, threshold: Option<f64>) -> Vec<usize> {
     let Some(threshold) = threshold else { return probabilities.largest_per_row() };
     probabilities.iter().map(|row| usize::from(row.get(1).is_some_and(|&it| it >= threshold))).collect()
 }
 
-/// The shares of false and of true positives as the threshold on one class falls, from (0, 0) to (1, 1). Rows of
-/// equal probability make one step. It is empty unless that class and another occur.
-pub fn roc_curve(actual: &[usize], probabilities: &Samples, weights: Option<&[f64]>, class: usize) -> Vec<(f64, f64)> {
+/// The shares of false and of true positives as the threshold on one class falls, from (0, 0) to (1, 1). Rows
+/// of equal probability make one step. It is empty unless that class and another occur.
+pub fn roc_curve(
+    actual: &[usize],
+    probabilities: &Samples,
+    weights: Option<&[f64]>,
+    class: usize,
+) -> Vec<(f64, f64)> {
     let chance = |row: &[f64]| row.get(class).copied().unwrap_or(0.0);
     let mut rows: Vec<(f64, usize)> = probabilities.iter().map(chance).zip(0..actual.len()).collect();
     rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));

@@ -71,8 +71,8 @@ pub struct ClassMetrics {
     pub macro_f1: f64,
     /// The mean of minus the log probability of the actual class.
     pub log_loss: f64,
-    /// The area under the ROC curve, unless only one class occurs. Of more than two classes, this and the next two
-    /// are means over each class against the rest.
+    /// The area under the ROC curve, unless only one class occurs. Of more than two classes, this and the
+    /// next two are means over each class against the rest.
     pub auc: Option<f64>,
     /// The share of the second class's rows that are found.
     pub sensitivity: Option<f64>,
@@ -103,7 +103,12 @@ impl ClassMetrics {
         Self::decided(actual, probabilities, weights, None)
     }
 
-    fn decided(actual: &[usize], probabilities: &Samples, weights: Option<&[f64]>, threshold: Option<f64>) -> Result<Self> {
+    fn decided(
+        actual: &[usize],
+        probabilities: &Samples,
+        weights: Option<&[f64]>,
+        threshold: Option<f64>,
+    ) -> Result<Self> {
         let count = probabilities.columns();
         probabilities.require_rows()?;
         check::count("rows of probabilities", actual.len(), probabilities.rows())?;
@@ -132,9 +137,11 @@ impl ClassMetrics {
         };
         let total: f64 = sizes.iter().sum();
         let positives = usize::from(count == 2)..count;
-        let positives: Vec<usize> = positives.filter(|&class| sizes[class] > 0.0 && sizes[class] < total).collect();
+        let positives: Vec<usize> =
+            positives.filter(|&class| sizes[class] > 0.0 && sizes[class] < total).collect();
         let over_positives = |of: &dyn Fn(usize) -> f64| {
-            (!positives.is_empty()).then(|| positives.iter().map(|&class| of(class)).sum::<f64>() / positives.len() as f64)
+            (!positives.is_empty())
+                .then(|| positives.iter().map(|&class| of(class)).sum::<f64>() / positives.len() as f64)
         };
         let false_alarms = |class: usize| (called[class] - confusion[class][class]) / (total - sizes[class]);
         Ok(Self {
@@ -179,7 +186,8 @@ impl Metrics {
         let (actual, weights) = (examples.targets(), examples.weights());
         predicted.require_columns(actual.columns())?;
         if examples.has_classes() {
-            return ClassMetrics::decided(&actual.largest_per_row(), predicted, weights, threshold).map(Self::Classes);
+            return ClassMetrics::decided(&actual.largest_per_row(), predicted, weights, threshold)
+                .map(Self::Classes);
         }
         let column = |data: &Samples, at| data.column(at).collect::<Vec<_>>();
         let of_column =
@@ -234,7 +242,8 @@ impl Metrics {
         Ok((0..actual.columns()).map(of_target).collect())
     }
 
-    /// For each target, or for the one class, every measure by name. One that the rows do not allow has no value.
+    /// For each target, or for the one class, every measure by name. One that the rows do not allow has no
+    /// value.
     pub fn measures(&self) -> Vec<Vec<(&'static str, Option<f64>)>> {
         let of_numbers = |it: &RegressionMetrics| {
             vec![("rmse", Some(it.rmse)), ("mae", Some(it.mae)), ("mape", it.mape), ("r2", it.r2)]

@@ -52,11 +52,13 @@ pub fn agreement(target: &Target, measured: &Measured) -> Vec<Figure> {
         let residual_axis = Axis { name: "actual − predicted", range: Some(errors) };
         [
             Figure::new(
-                &format!("predicted-{name}"), "Predicted against actual",
+                &format!("predicted-{name}"),
+                "Predicted against actual",
                 scatter(&pairs, [(low, low), (high, high)], axis(&actual_name), axis(&predicted_name)),
             ),
             Figure::new(
-                &format!("residuals-{name}"), "Residuals",
+                &format!("residuals-{name}"),
+                "Residuals",
                 scatter(&residuals, [(low, 0.0), (high, 0.0)], axis(&predicted_name), residual_axis),
             ),
         ]

@@ -81,7 +81,8 @@ fn sets_of(input: &Input, given: impl Iterator<Item = f64>) -> Figure {
     Figure::new(&format!("sets-{}", input.name), caption.unwrap_or_default(), chart::render(plots, layout))
 }
 
-/// The first target, or the last class's probability, over the given `axes`, or without any over the two main inputs. The others are held at their medians. With one numeric input it is a curve.
+/// The first target, or the last class's probability, over the given `axes`, or without any over the two main
+/// inputs. The others are held at their medians. With one numeric input it is a curve.
 pub fn response(model: &dyn Subject, rows: &Samples, axes: &[usize]) -> Result<Option<Figure>> {
     let axes = if axes.is_empty() { by_importance(model) } else { axes.to_vec() };
     let names = model.schema().input_names();
@@ -142,7 +143,8 @@ pub fn response(model: &dyn Subject, rows: &Samples, axes: &[usize]) -> Result<O
     };
     let layout = chart::layout(&plots, x, y, (460.0, 340.0));
     Ok(Some(Figure::new(
-"response", format!("Response of {name}, with any other inputs at their medians"),
+        "response",
+        format!("Response of {name}, with any other inputs at their medians"),
         chart::render(plots, layout),
     )))
 }

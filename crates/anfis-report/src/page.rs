@@ -15,8 +15,8 @@ use crate::{Measured, Subject, fit_charts, input_charts};
 const MOST_RULES: usize = 300;
 const MOST_CLASSES: usize = 40;
 
-/// The page about a model and how it did on some rows, and each of its charts. `axes` holds the one or two inputs
-/// that the response is drawn over, or none for the most important.
+/// The page about a model and how it did on some rows, and each of its charts. `axes` holds the one or two
+/// inputs that the response is drawn over, or none for the most important.
 ///
 /// # Errors
 /// If the rows are not the model's.
@@ -67,7 +67,8 @@ fn contents(model: &dyn Subject, measured: &Measured, [fit, behavior, sets]: &[V
         .other_style
         .as_ref()
         .map(|it| json!({ "rules": it.rules, "scores": it.text(target.classes().is_some()) }));
-    let warp = |input: &Input| Some(format!("{} = {}", input.name_in_rules(), input.warp?.formula(&input.name)));
+    let warp =
+        |input: &Input| Some(format!("{} = {}", input.name_in_rules(), input.warp?.formula(&input.name)));
     let warps: Vec<String> = model.rules().into_iter().flat_map(RuleBase::inputs).filter_map(warp).collect();
     json!({
         "targets": target.columns().join(", "),

@@ -35,8 +35,8 @@ pub struct Input {
     pub sets: Vec<FuzzySet>,
     /// Set if the input is the indicator of a category.
     pub category: Option<Category>,
-    /// Set if rules read the input on a logarithmic scale. Its range, its sets and the slopes on it are then on
-    /// that scale, and rows are given as ever.
+    /// Set if rules read the input on a logarithmic scale. Its range, its sets and the slopes on it are then
+    /// on that scale, and rows are given as ever.
     pub warp: Option<Warp>,
 }
 

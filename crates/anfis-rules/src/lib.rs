@@ -23,5 +23,5 @@ pub use logic::{And, Combine, Fallback, Logic, Or};
 pub use rule_base::{MAX_RULES, Rule, RuleBase, check_size};
 pub use shape::{Role, Shape, ShapeKind};
 pub use text::{RESERVED, Vocabulary, Wording, percent, rounded, spoken, word_length};
-pub use warp::{Warp, Warps};
+pub use warp::{Reading, Warp};
 pub use words::Words;

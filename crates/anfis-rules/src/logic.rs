@@ -53,4 +53,7 @@ pub struct Logic {
     pub combine: Combine,
     /// The answer when no rule fires.
     pub fallback: Fallback,
+    /// Whether each input is held within half its range beyond that range, so that a far-out cell cannot
+    /// carry a conclusion away.
+    pub holds_inputs: bool,
 }

@@ -4,7 +4,8 @@ use anfis_core::simd::TILE;
 use anfis_core::{Result, Scaling, check, ensure, error};
 
 use crate::{
-    Antecedent, Combine, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Term, Warps, Words,
+    Antecedent, Combine, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Reading, Term,
+    Words,
 };
 
 /// The most rules that a rule base may have.
@@ -68,7 +69,12 @@ impl RuleBase {
         }
         for input in &inputs {
             let is_sound = input.warp.is_none_or(|warp| warp.is_sound() && input.category.is_none());
-            ensure!(is_sound, Inconsistent, "the warp of {:?} needs a number, and a width above 0", input.name);
+            ensure!(
+                is_sound,
+                Inconsistent,
+                "the warp of {:?} needs a number, and a width above 0",
+                input.name
+            );
             for set in &input.sets {
                 set.shape.check().map_err(|cause| {
                     error!(Inconsistent, "set {:?} of {:?}: {cause}", set.name, input.name)
@@ -108,13 +114,27 @@ impl RuleBase {
         (self.inputs, self.outputs, self.rules, self.logic)
     }
 
-    /// Those of the inputs.
-    pub fn warps(&self) -> Warps {
-        Warps(self.inputs.iter().enumerate().filter_map(|(at, input)| Some((at, input.warp?))).collect())
+    /// What becomes of a row before the rules read it.
+    pub fn reading(&self) -> Reading {
+        let inputs = || self.inputs.iter().enumerate();
+        let hold = |(at, input): (usize, &Input)| {
+            let (low, high) = input.range;
+            let is_held = self.logic.holds_inputs && low < high && input.category.is_none();
+            is_held.then_some((at, (low - 0.5 * (high - low), high + 0.5 * (high - low))))
+        };
+        Reading {
+            warps: inputs().filter_map(|(at, input)| Some((at, input.warp?))).collect(),
+            holds: inputs().filter_map(hold).collect(),
+        }
     }
 
-    /// The same rules on another list of inputs. Each own input replaces the one at its place there. One without a
-    /// place is dropped, with its slopes.
+    /// The same rules, which do or do not [hold their inputs](Logic::holds_inputs).
+    pub fn holding_inputs(self, holds_inputs: bool) -> Self {
+        Self { logic: Logic { holds_inputs, ..self.logic }, ..self }
+    }
+
+    /// The same rules on another list of inputs. Each own input replaces the one at its place there. One
+    /// without a place is dropped, with its slopes.
     ///
     /// # Errors
     /// If an input without a place has a condition, or two have one place.
@@ -135,7 +155,9 @@ impl RuleBase {
             if let Consequent::Linear(values) = &mut term.consequent {
                 let mut moved = vec![0.0; inputs.len() + 1];
                 let places = places.iter().copied().chain([Some(inputs.len())]);
-                places.zip(&*values).for_each(|(place, &value)| place.into_iter().for_each(|at| moved[at] = value));
+                places
+                    .zip(&*values)
+                    .for_each(|(place, &value)| place.into_iter().for_each(|at| moved[at] = value));
                 *values = moved;
             }
         }

@@ -1,7 +1,7 @@
-//! Reading an input on a logarithmic scale.
+//! How rules read a row: some inputs on a logarithmic scale, and some held near their range.
 
 use anfis_core::simd::{Column, Real};
-use anfis_core::{MAX_MAGNITUDE, Matrix, Samples, map_rows, vectorized};
+use anfis_core::{MAX_MAGNITUDE, Samples, map_rows, vectorized};
 
 use crate::rounded;
 
@@ -46,36 +46,61 @@ impl Warp {
     }
 }
 
-/// The warps of some inputs, each with the place of its input.
+/// What becomes of a row. Each entry has the place of its input.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Warps(pub Vec<(usize, Warp)>);
+pub struct Reading {
+    /// These come first.
+    pub warps: Vec<(usize, Warp)>,
+    /// The lowest and the highest value that rules then see.
+    pub holds: Vec<(usize, (f64, f64))>,
+}
 
-impl Warps {
-    /// Warps one row in place.
+impl Reading {
+    /// Whether rows stay as they are.
     #[inline]
-    pub fn apply_to_row(&self, row: &mut [f64]) {
-        self.0.iter().for_each(|&(input, warp)| row[input] = warp.of(row[input]));
+    pub fn is_empty(&self) -> bool {
+        self.warps.is_empty() && self.holds.is_empty()
     }
 
-    /// Warps a tile of rows in place.
+    /// Reads one row in place.
+    #[inline]
+    pub fn apply_to_row(&self, row: &mut [f64]) {
+        self.warps.iter().for_each(|&(input, warp)| row[input] = warp.of(row[input]));
+        self.holds
+            .iter()
+            .for_each(|&(input, (low, high))| row[input] = row[input].at_least(low).at_most(high));
+    }
+
+    /// Reads a tile of rows in place.
     pub fn apply_to_tile(&self, tile: &mut [Column]) {
-        vectorized!(simd => for &(input, warp) in &self.0 {
-            tile[input] = warp.of(tile[input].load(simd)).store();
+        vectorized!(simd => {
+            for &(input, warp) in &self.warps {
+                tile[input] = warp.of(tile[input].load(simd)).store();
+            }
+            for &(input, (low, high)) in &self.holds {
+                tile[input] = tile[input].load(simd).at_least(low).at_most(high).store();
+            }
         });
+    }
+
+    /// The ends that each of so many inputs is held within, which may be infinite.
+    pub fn ends(&self, inputs: usize) -> Vec<(f64, f64)> {
+        let mut ends = vec![(f64::NEG_INFINITY, f64::INFINITY); inputs];
+        self.holds.iter().for_each(|&(input, hold)| ends[input] = hold);
+        ends
     }
 
     /// The rows as rules read them.
     pub fn apply<'a>(&self, rows: &'a Samples) -> Samples<'a> {
-        if self.0.is_empty() {
+        if self.is_empty() {
             return rows.view();
         }
-        let warped: Matrix = map_rows(rows, rows.columns(), 40 * self.0.len(), || {
+        map_rows(rows, rows.columns(), 40 * self.warps.len(), || {
             |tile: &mut [Column], warped: &mut [Column]| {
                 self.apply_to_tile(tile);
                 warped.copy_from_slice(tile);
             }
-        });
-        warped
+        })
     }
 }
 

@@ -248,7 +248,9 @@ impl Note {
                 let names: Vec<String> = columns.iter().map(|name| format!("{name:?}")).collect();
                 format!("Selected {} of {among} inputs: {}.", names.len(), names.join(", "))
             }
-            Self::GivenRules => "If the given rules were learned from these rows, the score is too good.".to_owned(),
+            Self::GivenRules => {
+                "If the given rules were learned from these rows, the score is too good.".to_owned()
+            }
             Self::CommonestClass { label, share } => format!(
                 "Always answering {label:?} would be as accurate, at {:.1}%{}.",
                 100.0 * share,

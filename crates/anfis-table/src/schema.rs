@@ -108,7 +108,8 @@ impl Schema {
             horizon,
             file_columns: Vec::new(),
             missing_marks: Vec::new(),
-            bounds: Bounds::default(), threshold: None,
+            bounds: Bounds::default(),
+            threshold: None,
             ranges: Vec::new(),
         };
         schema.check()?;
@@ -226,9 +227,18 @@ impl Schema {
     /// Unless there are two classes, and it lies between 0 and 1.
     pub fn with_threshold(self, threshold: Option<f64>) -> Result<Self> {
         if let Some(threshold) = threshold {
-            check::setting("threshold", threshold, threshold > 0.0 && threshold < 1.0, "above 0 and below 1")?;
+            check::setting(
+                "threshold",
+                threshold,
+                threshold > 0.0 && threshold < 1.0,
+                "above 0 and below 1",
+            )?;
             let classes = self.target.classes().map_or(0, <[String]>::len);
-            ensure!(classes == 2, Incompatible, "a threshold decides between two classes, and there are {classes}");
+            ensure!(
+                classes == 2,
+                Incompatible,
+                "a threshold decides between two classes, and there are {classes}"
+            );
         }
         Ok(Self { threshold, ..self })
     }

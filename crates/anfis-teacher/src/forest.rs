@@ -1,5 +1,5 @@
-//! Extremely randomized trees (Geurts, Ernst and Wehenkel 2006). Each is grown on most of the rows, so that the
-//! rest can judge it.
+//! Extremely randomized trees (Geurts, Ernst and Wehenkel 2006). Each is grown on most of the rows, so that
+//! the rest can judge it.
 
 use anfis_core::random::{self, Generator, RngExt};
 use anfis_core::{Matrix, Samples, UncheckedSamples};
@@ -7,7 +7,8 @@ use anfis_core::{Matrix, Samples, UncheckedSamples};
 use crate::recipe;
 use crate::standard::Standard;
 
-/// So many rows pass through all trees at a time, and so many descend one tree side by side, so that the processor need not wait for any one step.
+/// So many rows pass through all trees at a time, and so many descend one tree side by side, so that the
+/// processor need not wait for any one step.
 const CACHED_ROWS: usize = 512;
 const ABREAST: usize = 16;
 
@@ -67,7 +68,9 @@ impl Forest {
     pub fn predict(&self, inputs: &Samples) -> Matrix {
         let outputs = self.left_out.columns();
         let mut sums = vec![0.0; inputs.rows() * outputs];
-        for (rows, sums) in inputs.values().chunks(CACHED_ROWS * inputs.columns()).zip(sums.chunks_mut(CACHED_ROWS * outputs)) {
+        for (rows, sums) in
+            inputs.values().chunks(CACHED_ROWS * inputs.columns()).zip(sums.chunks_mut(CACHED_ROWS * outputs))
+        {
             self.trees.iter().for_each(|tree| tree.add_predictions(rows, inputs.columns(), sums));
         }
         sums.iter_mut().for_each(|sum| *sum /= self.trees.len() as f64);
@@ -115,10 +118,14 @@ impl Grower<'_> {
         while let Some((place, rows)) = waiting.pop() {
             scratch.load(self.data, rows, &mut tree.means[place * outputs..][..outputs]);
             let first = &self.data.targets[rows[0]];
-            if rows.len() < recipe::FEWEST_TO_SPLIT || rows.iter().all(|&row| self.data.targets[row] == *first) {
+            if rows.len() < recipe::FEWEST_TO_SPLIT
+                || rows.iter().all(|&row| self.data.targets[row] == *first)
+            {
                 continue;
             }
-            let Some((input, threshold)) = self.best_split(rows, &mut inputs, &mut scratch, generator) else { continue };
+            let Some((input, threshold)) = self.best_split(rows, &mut inputs, &mut scratch, generator) else {
+                continue;
+            };
             let mut below = 0;
             for at in 0..rows.len() {
                 let is_below = self.columns[input][rows[at]] <= threshold;

@@ -55,15 +55,22 @@ fn relevant(relevances: &[f64], spans: &[Range<usize>]) -> Vec<usize> {
             left -= relevances[input];
             left <= 0.0
         };
-        order.truncate(order.iter().position(is_enough).map_or(order.len(), |last| last + 1).min(recipe::MOST_INPUTS));
+        order.truncate(
+            order.iter().position(is_enough).map_or(order.len(), |last| last + 1).min(recipe::MOST_INPUTS),
+        );
         order.sort_unstable();
     }
     order
 }
 
-/// Each row starts from a real one, with some cells from others. Its numbers then move along the difference of two
-/// neighbors, which keeps columns that go together so, and get some noise.
-fn made_up(real: &Samples, spans: &[Range<usize>], neighbors: &[Vec<usize>], generator: &mut Generator) -> Matrix {
+/// Each row starts from a real one, with some cells from others. Its numbers then move along the difference
+/// of two neighbors, which keeps columns that go together so, and get some noise.
+fn made_up(
+    real: &Samples,
+    spans: &[Range<usize>],
+    neighbors: &[Vec<usize>],
+    generator: &mut Generator,
+) -> Matrix {
     let columns = ColumnSummary::of(real);
     let has_two_values = |span: &Range<usize>| {
         let column = &columns[span.start];
@@ -89,7 +96,8 @@ fn made_up(real: &Samples, spans: &[Range<usize>], neighbors: &[Vec<usize>], gen
                 continue;
             }
             let (input, column) = (span.start, &columns[span.start]);
-            let shift = step * (first[input] - second[input]) + recipe::NOISE * column.deviation * normals[input];
+            let shift =
+                step * (first[input] - second[input]) + recipe::NOISE * column.deviation * normals[input];
             let margin = recipe::MARGIN * column.deviation;
             values.push((source[input] + shift).clamp(column.min - margin, column.max + margin));
         }
@@ -101,12 +109,14 @@ fn made_up(real: &Samples, spans: &[Range<usize>], neighbors: &[Vec<usize>], gen
 fn neighbors(teacher: &Teacher) -> Vec<Vec<usize>> {
     let inputs = &teacher.data.inputs;
     let factors: Vec<f64> = teacher.process.relevances().iter().map(|it| it.sqrt().sqrt()).collect();
-    let rows = Mat::from_fn(inputs.rows(), inputs.columns(), |row, input| inputs[row][input] * factors[input]);
+    let rows =
+        Mat::from_fn(inputs.rows(), inputs.columns(), |row, input| inputs[row][input] * factors[input]);
     let products = product(rows.as_ref(), rows.transpose());
     let squares: Vec<f64> = (0..inputs.rows()).map(|row| products[(row, row)]).collect();
     let count = recipe::NEIGHBORS.min(inputs.rows());
     let of_row = |row: usize| {
-        let distances = squares.iter().zip(products.col_as_slice(row)).map(|(square, product)| square - 2.0 * product);
+        let distances =
+            squares.iter().zip(products.col_as_slice(row)).map(|(square, product)| square - 2.0 * product);
         let mut others: Vec<(f64, usize)> = distances.zip(0..).collect();
         others.select_nth_unstable_by(count - 1, |a, b| a.0.total_cmp(&b.0));
         others[..count].iter().map(|&(_, other)| other).collect()

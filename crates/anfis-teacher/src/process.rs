@@ -1,8 +1,8 @@
-//! A Gaussian process whose kernel is the sum of a constant, a line, a quadratic and Matérn's curve, with a relevance
-//! for every input.
+//! A Gaussian process whose kernel is the sum of a constant, a line, a quadratic and Matérn's curve, with a
+//! relevance for every input.
 //!
-//! The hyperparameters climb the evidence times a prior (Rasmussen and Williams 2006, chapter 5). All targets share
-//! them. Classes are regressed as indicators.
+//! The hyperparameters climb the evidence times a prior (Rasmussen and Williams 2006, chapter 5). All targets
+//! share them. Classes are regressed as indicators.
 
 use anfis_core::random::{self, Generator};
 use anfis_core::simd::{Lanes, Real, TILE};
@@ -30,11 +30,13 @@ struct Hyper {
 }
 
 impl Hyper {
-    fn start(inputs: usize) -> Self {
+    fn start(inputs: usize, variances: [f64; 3]) -> Self {
         let each = |total: f64| vec![(total / inputs as f64).ln(); inputs];
-        let mut variances = recipe::FIRST_VARIANCES.map(f64::ln);
-        variances[1] += anfis_train::knob("q0", 0.0);
-        Self { bends: each(recipe::FIRST_BENDS), slopes: each(recipe::FIRST_SLOPES), variances }
+        Self {
+            bends: each(recipe::FIRST_BENDS),
+            slopes: each(recipe::FIRST_SLOPES),
+            variances: variances.map(f64::ln),
+        }
     }
 
     fn variance(&self, which: usize) -> f64 {
@@ -53,7 +55,8 @@ impl Hyper {
             let common = (start - mean) / (count * recipe::COMMON_DEVIATION.powi(2));
             logs.iter().map(|log| (mean - log) / deviation.powi(2) + common).collect()
         };
-        let pull = |at: usize| (start.variances[at] - self.variances[at]) / recipe::VARIANCE_DEVIATIONS[at].powi(2);
+        let pull =
+            |at: usize| (start.variances[at] - self.variances[at]) / recipe::VARIANCE_DEVIATIONS[at].powi(2);
         Self {
             bends: pulls(&self.bends, start.bends[0], recipe::BEND_DEVIATION),
             slopes: pulls(&self.slopes, start.slopes[0], recipe::SLOPE_DEVIATION),
@@ -103,10 +106,10 @@ impl Stretched {
         let (mut curve, mut curve_slopes) = (Mat::zeros(rows, columns), Mat::zeros(rows, columns));
         let (mut values, mut slopes) = (self.squares.clone(), self.squares.clone());
         let (of_curve, of_quadratic) = (hyper.variance(CURVE), hyper.variance(QUADRATIC));
-        vectorized!(simd => for column in 0..columns {
+        vectorized!(simd => for (column, &other_square) in other.squares[..columns].iter().enumerate() {
             values[..rows].copy_from_slice(products.col_as_slice(column));
             for first in (0..rows).step_by(TILE) {
-                let squares = Lanes::read(simd, &self.squares[first..]) + other.squares[column];
+                let squares = Lanes::read(simd, &self.squares[first..]) + other_square;
                 let squared = ((squares - Lanes::read(simd, &values[first..]) * 2.0) * 5.0).at_least(0.0);
                 let r = squared.sqrt();
                 let decay = (-r).exp_floored(-300.0) * of_curve;
@@ -122,6 +125,13 @@ impl Stretched {
         });
         Parts { products, curve, curve_slopes, sum }
     }
+}
+
+/// The targets count as `free` independent ones of this precision.
+#[derive(Clone, Copy)]
+struct Targets {
+    free: f64,
+    precision: f64,
 }
 
 /// Some of the training rows.
@@ -159,9 +169,20 @@ impl Block {
         Some(Solved { rows, parts, inverse, amounts })
     }
 
-    /// The log evidence changes by `½ Σ (precision · a aᵀ − free · K⁻¹) ∘ dK`, where the targets count as `free`
-    /// independent ones of that precision.
-    fn add_gradient(&self, hyper: &Hyper, free: f64, precision: f64, gradient: &mut Hyper) -> Option<()> {
+    /// `−½ (precision · yᵀ K⁻¹ y + free · ln |K|)`.
+    fn log_evidence(&self, hyper: &Hyper, Targets { free, precision }: Targets) -> Option<f64> {
+        let factor = Cholesky::new(self.solve(hyper)?.parts.sum.as_ref(), 0.0)?;
+        let misfit = factor.half_solve(self.targets.as_ref()).squared_norm_l2();
+        Some(-0.5 * (precision * misfit + free * factor.log_determinant()))
+    }
+
+    /// That changes by `½ Σ (precision · a aᵀ − free · K⁻¹) ∘ dK`.
+    fn add_gradient(
+        &self,
+        hyper: &Hyper,
+        Targets { free, precision }: Targets,
+        gradient: &mut Hyper,
+    ) -> Option<()> {
         let Solved { rows, parts, inverse, amounts } = self.solve(hyper)?;
         let Parts { products, curve, curve_slopes: mut couplings, .. } = parts;
         let mut pulls = product(amounts.as_ref(), amounts.transpose());
@@ -169,8 +190,10 @@ impl Block {
         let [mut by_distance, mut by_curve, mut by_quadratic] = [(); 3].map(|()| vec![0.0; count]);
         let of_quadratic = hyper.variance(QUADRATIC);
         vectorized!(_simd => for column in 0..count {
-            let [inverse, products, curve] = [&inverse, &products, &curve].map(|it| &it.col_as_slice(column)[..count]);
-            let [pulls, couplings] = [&mut pulls, &mut couplings].map(|it| &mut it.col_as_slice_mut(column)[..count]);
+            let [inverse, products, curve] =
+                [&inverse, &products, &curve].map(|it| &it.col_as_slice(column)[..count]);
+            let [pulls, couplings] =
+                [&mut pulls, &mut couplings].map(|it| &mut it.col_as_slice_mut(column)[..count]);
             for row in 0..count {
                 let pull = 0.5 * (precision * pulls[row] - free * inverse[row]);
                 pulls[row] = pull;
@@ -187,7 +210,8 @@ impl Block {
         let pulled = product(pulls.as_ref(), rows.for_line.as_ref());
         for (input, (bend, slope)) in gradient.bends.iter_mut().zip(&mut gradient.slopes).enumerate() {
             let cells = rows.for_curve.col_as_slice(input).iter().zip(coupled.col_as_slice(input));
-            *bend += cells.zip(&by_distance).map(|((x, others), own)| 2.0 * x * (x * own - others)).sum::<f64>();
+            *bend +=
+                cells.zip(&by_distance).map(|((x, others), own)| 2.0 * x * (x * own - others)).sum::<f64>();
             let cells = rows.for_line.col_as_slice(input).iter().zip(pulled.col_as_slice(input));
             *slope += cells.map(|(x, others)| x * others).sum::<f64>();
         }
@@ -237,21 +261,34 @@ fn by_rows(matrix: &Mat<f64>) -> Vec<f64> {
     matrix.row_iter().flat_map(|row| row.iter().copied()).collect()
 }
 
-/// Climbs by resilient propagation (Riedmiller and Braun 1993), which needs only the signs of the slopes.
 fn tuned(data: &Standard, generator: &mut Generator) -> Option<Hyper> {
     let order = random::permutation(data.rows(), generator);
     let size = order.len().div_ceil(order.len().div_ceil(recipe::BLOCK_ROWS));
     let blocks: Vec<Block> = order.chunks(size).map(|rows| Block::new(data, rows)).collect();
     let free = (data.targets.columns() - usize::from(data.has_classes)) as f64;
     let variance = data.targets.values().iter().map(|it| it * it).sum::<f64>() / data.rows() as f64;
-    let start = Hyper::start(data.inputs.columns());
+    let targets = Targets { free, precision: free / variance.max(1e-12) };
+    let start = |variances| Hyper::start(data.inputs.columns(), variances);
+    if data.rows() > recipe::FEW_ROWS {
+        return climbed(&blocks, targets, start(recipe::FIRST_VARIANCES), recipe::STEPS);
+    }
+    let peak = |variances| {
+        let hyper = climbed(&blocks, targets, start(variances), recipe::STEPS_FOR_FEW)?;
+        Some((blocks[0].log_evidence(&hyper, targets)?, hyper))
+    };
+    let peaks = [recipe::FIRST_VARIANCES, recipe::QUADRATIC_VARIANCES].into_iter().filter_map(peak);
+    peaks.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hyper)| hyper)
+}
+
+/// Climbs by resilient propagation (Riedmiller and Braun 1993), which needs only the signs of the slopes.
+fn climbed(blocks: &[Block], targets: Targets, start: Hyper, steps: usize) -> Option<Hyper> {
     let mut hyper = start.clone();
     // For each hyperparameter, its step and its last slope.
     let mut paces = vec![(recipe::FIRST_STEP, 0.0); hyper.each().count()];
-    for _ in 0..anfis_train::knob("its", recipe::STEPS as f64) as usize {
+    for _ in 0..steps {
         let mut gradient = hyper.pulled_toward(&start);
-        for block in &blocks {
-            block.add_gradient(&hyper, free, free / variance.max(1e-12), &mut gradient)?;
+        for block in blocks {
+            block.add_gradient(&hyper, targets, &mut gradient)?;
         }
         for ((log, &mut slope), (step, earlier)) in hyper.each().zip(gradient.each()).zip(&mut paces) {
             let has_turned = slope * *earlier < 0.0;
@@ -282,18 +319,19 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let block = Block::new(&rows(), &(0..37).collect::<Vec<_>>());
-        let evidence = |hyper: &Hyper| {
-            let factor = Cholesky::new(block.solve(hyper).unwrap().parts.sum.as_ref(), 0.0).unwrap();
-            -0.5 * (0.7 * factor.half_solve(block.targets.as_ref()).squared_norm_l2() + 2.0 * factor.log_determinant())
+        let targets = Targets { free: 2.0, precision: 0.7 };
+        let hyper = Hyper {
+            bends: vec![-1.0, 0.3, -2.0],
+            slopes: vec![0.2, -1.0, -3.0],
+            variances: [-0.4, -1.0, -2.0],
         };
-        let hyper = Hyper { bends: vec![-1.0, 0.3, -2.0], slopes: vec![0.2, -1.0, -3.0], variances: [-0.4, -1.0, -2.0] };
         let mut gradient = Hyper { bends: vec![0.0; 3], slopes: vec![0.0; 3], variances: [0.0; 3] };
-        block.add_gradient(&hyper, 2.0, 0.7, &mut gradient).unwrap();
+        block.add_gradient(&hyper, targets, &mut gradient).unwrap();
         for (at, slope) in gradient.each().enumerate() {
             let [above, below] = [1e-5, -1e-5].map(|step| {
                 let mut moved = hyper.clone();
                 *moved.each().nth(at).unwrap() += step;
-                evidence(&moved)
+                block.log_evidence(&moved, targets).unwrap()
             });
             assert!((*slope - (above - below) / 2e-5).abs() < 1e-5 * slope.abs().max(1.0), "{at}");
         }
@@ -303,7 +341,8 @@ mod tests {
     fn a_left_out_row_is_what_the_others_predict() {
         let data = rows();
         let process = Process::fit(&data, &mut random::seeded(0)).unwrap();
-        let Solved { rows, amounts, .. } = Block::new(&data, &(1..37).collect::<Vec<_>>()).solve(&process.hyper).unwrap();
+        let Solved { rows, amounts, .. } =
+            Block::new(&data, &(1..37).collect::<Vec<_>>()).solve(&process.hyper).unwrap();
         let expected = process.left_out[0][1];
         let predicted = Process { rows, amounts, ..process }.predict(&data.inputs)[0][1];
         assert!((predicted - expected).abs() < 1e-9);

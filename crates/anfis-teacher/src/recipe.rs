@@ -1,5 +1,5 @@
-//! The constants, with their reasons. They were chosen on 76 public tables, and the error changes little near them.
-//! Costs are in nats of log likelihood.
+//! The constants, with their reasons. They were chosen on 76 public tables, and the error changes little near
+//! them. Costs are in nats of log likelihood.
 
 // Warps.
 
@@ -13,15 +13,18 @@ pub const FEWEST_VALUES: usize = 4;
 pub const WIDTH_QUANTILES: [f64; 6] = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9];
 /// The warp that evens the values out the most is offered at these multiples of its width.
 pub const WIDENINGS: [f64; 3] = [1.0, 3.0, 10.0];
-/// Evenness runs from 0 to 1. A warp must add the first, and a later one must beat an earlier by the second.
+/// Evenness runs from 0 to 1. An input with the first gets no warp. A warp must add the second, and a later
+/// one must beat an earlier by the third.
+pub const EVEN_ENOUGH: f64 = 0.95;
 pub const LEAST_EVENING: f64 = 0.02;
 pub const TIE: f64 = 0.003;
-/// The power in Tukey's lambda distribution that even values follow. Its tails are a little shorter than normal.
+/// The power in Tukey's lambda distribution that even values follow. Its tails are a little shorter than
+/// normal.
 pub const TUKEY_POWER: f64 = 0.3;
 /// A warp costs this, since it makes rules harder to read.
 pub const WARP_COST: f64 = 2.5;
-/// It earns this for each unit of evenness, since rules can then resolve the crowded values, and a far-out cell
-/// cannot throw them.
+/// It earns this for each unit of evenness, since rules can then resolve the crowded values, and a far-out
+/// cell cannot throw them.
 pub const EVENNESS_GAIN: f64 = 20.0;
 /// The line that judges warps is not the model, so its evidence counts as that of at most so many rows.
 pub const TRUSTED_ROWS: f64 = 500.0;
@@ -29,13 +32,13 @@ pub const RIDGES: [f64; 8] = [1e-3, 0.01, 0.1, 1.0, 4.0, 16.0, 64.0, 256.0];
 
 // The Gaussian process, on standardized rows.
 
-/// Where the search starts: the inverse squared lengths and the slopes' variances, each summed over the inputs, and
-/// the variances of the curve, the quadratic and the noise.
+/// Where the search starts: the inverse squared lengths and the slopes' variances, each summed over the
+/// inputs, and the variances of the curve, the quadratic and the noise.
 pub const FIRST_BENDS: f64 = 0.5;
 pub const FIRST_SLOPES: f64 = 0.2;
 pub const FIRST_VARIANCES: [f64; 3] = [0.6, 0.05, 0.15];
-/// Prior deviations of the logarithms: of one input's bend and slope from the mean of all, of those means from their
-/// start, and of the three variances from theirs.
+/// Prior deviations of the logarithms: of one input's bend and slope from the mean of all, of those means
+/// from their start, and of the three variances from theirs.
 pub const BEND_DEVIATION: f64 = 1.1;
 pub const SLOPE_DEVIATION: f64 = 2.0;
 pub const COMMON_DEVIATION: f64 = 2.0;
@@ -46,6 +49,11 @@ pub const LOG_RANGE: (f64, f64) = (-13.0, 6.0);
 pub const BLOCK_ROWS: usize = 220;
 /// More steps than these overfit the hyperparameters.
 pub const STEPS: usize = 10;
+/// Very few rows are often a designed experiment, whose surface lies far from the start. They get more steps,
+/// and a second start at a quadratic.
+pub const FEW_ROWS: usize = 60;
+pub const STEPS_FOR_FEW: usize = 40;
+pub const QUADRATIC_VARIANCES: [f64; 3] = [0.1, 0.6, 0.05];
 pub const FIRST_STEP: f64 = 0.6;
 pub const LONGEST_STEP: f64 = 1.5;
 
@@ -56,7 +64,8 @@ pub const TREES: usize = 72;
 pub const TURNS: usize = 6;
 /// Fewer rows are not split.
 pub const FEWEST_TO_SPLIT: usize = 4;
-/// A split tries this share of the inputs for numbers, this times their root for classes, and at most so many.
+/// A split tries this share of the inputs for numbers, this times their root for classes, and at most so
+/// many.
 pub const TRIED_SHARE: f64 = 0.6;
 pub const TRIED_ROOTS: f64 = 1.5;
 pub const MOST_TRIED: usize = 32;

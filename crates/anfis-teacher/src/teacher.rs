@@ -13,7 +13,8 @@ pub(crate) struct Teacher {
     pub data: Standard,
     pub process: Process,
     forest: Forest,
-    /// What multiplies the outputs of each. Their sum departs from the mean, or for classes gives the log odds.
+    /// What multiplies the outputs of each. Their sum departs from the mean, or for classes gives the log
+    /// odds.
     factors: [f64; 2],
     /// For each target, the mean squared error on left-out rows, in its own units.
     pub noise: Vec<f64>,
@@ -51,7 +52,8 @@ fn votes_as_logarithms(data: &Standard, outputs: &Matrix) -> Matrix {
 
 fn mixed(data: &Standard, [first, second]: &[Matrix; 2], factors: [f64; 2]) -> Matrix {
     let pairs = first.values().iter().zip(second.values());
-    let mut values: Vec<f64> = pairs.map(|(first, second)| factors[0] * first + factors[1] * second).collect();
+    let mut values: Vec<f64> =
+        pairs.map(|(first, second)| factors[0] * first + factors[1] * second).collect();
     for row in values.chunks_exact_mut(first.columns()) {
         if data.has_classes {
             let highest = row.iter().copied().fold(f64::MIN, f64::max);
@@ -59,7 +61,9 @@ fn mixed(data: &Standard, [first, second]: &[Matrix; 2], factors: [f64; 2]) -> M
             let total: f64 = row.iter().sum();
             row.iter_mut().for_each(|odds| *odds /= total);
         } else {
-            row.iter_mut().zip(&data.target_maps).for_each(|(value, (offset, unit))| *value = offset + unit * *value);
+            row.iter_mut()
+                .zip(&data.target_maps)
+                .for_each(|(value, (offset, unit))| *value = offset + unit * *value);
         }
     }
     Matrix::computed(values, first.columns())
@@ -68,7 +72,8 @@ fn mixed(data: &Standard, [first, second]: &[Matrix; 2], factors: [f64; 2]) -> M
 fn squared_errors(data: &Standard, predicted: &Matrix, actual: &Samples) -> Vec<f64> {
     let of_target = |target: usize| {
         let pairs = predicted.column(target).zip(actual.column(target)).zip(&data.weights);
-        pairs.map(|((predicted, actual), weight)| weight * (predicted - actual).powi(2)).sum::<f64>() / data.rows() as f64
+        pairs.map(|((predicted, actual), weight)| weight * (predicted - actual).powi(2)).sum::<f64>()
+            / data.rows() as f64
     };
     (0..actual.columns()).map(of_target).collect()
 }
@@ -77,7 +82,9 @@ fn squared_errors(data: &Standard, predicted: &Matrix, actual: &Samples) -> Vec<
 fn misfit(data: &Standard, predicted: &Matrix, actual: &Samples) -> f64 {
     if !data.has_classes {
         let errors = squared_errors(data, predicted, actual).into_iter().zip(&data.target_maps);
-        return errors.map(|(error, (_, unit))| 0.5 * data.rows() as f64 * (error / (unit * unit) + 1e-12).ln()).sum();
+        return errors
+            .map(|(error, (_, unit))| 0.5 * data.rows() as f64 * (error / (unit * unit) + 1e-12).ln())
+            .sum();
     }
     let rows = predicted.iter().zip(actual.largest_per_row()).zip(&data.weights);
     rows.map(|((chances, class), weight)| -weight * (chances[class] + recipe::LEAST_PROBABILITY).ln()).sum()
@@ -90,7 +97,9 @@ fn factors(data: &Standard, actual: &Samples, parts: &[Matrix; 2]) -> [f64; 2] {
         false => ([1.0; 2], recipe::GAIN_OF_NUMBERS),
     };
     // The gain is in prior deviations.
-    let factors = |share: f64, gain: f64| [share * units[0], (1.0 - share) * units[1]].map(|it| it * (gain * deviation).exp());
+    let factors = |share: f64, gain: f64| {
+        [share * units[0], (1.0 - share) * units[1]].map(|it| it * (gain * deviation).exp())
+    };
     let cost = |share: f64, gain: f64| {
         let prior = ((share - recipe::SHARE.0) / recipe::SHARE.1).powi(2) + gain * gain;
         misfit(data, &mixed(data, parts, factors(share, gain)), actual) + 0.5 * prior

@@ -1,10 +1,10 @@
 //! Choosing for each input whether rules read it as it is or on a logarithmic scale.
 //!
-//! An input's own values say which warp would even them out. The evidence of a ridge regression on all inputs then
-//! says how much of it to take, if any.
+//! An input's own values say which warp would even them out. The evidence of a ridge regression on all inputs
+//! then says how much of it to take, if any.
 
 use anfis_core::{Result, random};
-use anfis_rules::{Input, Warp, Warps, rounded};
+use anfis_rules::{Input, Warp, rounded};
 use anfis_train::Examples;
 use anfis_train::linalg::{Cholesky, product};
 use faer::Mat;
@@ -15,56 +15,58 @@ use crate::teacher::cheapest;
 
 /// One way to read an input.
 #[derive(Clone, Copy)]
-struct Reading {
+struct Offer {
     warp: Option<Warp>,
     /// The squared correlation of the values so read with even ones of the same order.
     evenness: f64,
 }
 
-/// The warps that suit these rows.
+/// The warps that suit these rows, each with the place of its input.
 ///
 /// # Errors
 /// If all rows of a sample weigh nothing.
-pub fn warps(examples: &Examples, inputs: &[Input], seed: u64) -> Result<Warps> {
-    let sample = examples.select(&random::sample(examples.rows(), recipe::WARP_ROWS, &mut random::seeded(seed)))?;
-    let readings_of = |(at, input): (usize, &Input)| {
+pub fn warps(examples: &Examples, inputs: &[Input], seed: u64) -> Result<Vec<(usize, Warp)>> {
+    let sample =
+        examples.select(&random::sample(examples.rows(), recipe::WARP_ROWS, &mut random::seeded(seed)))?;
+    let offers_of = |(at, input): (usize, &Input)| {
         let primed = format!("{}'", input.name);
         // Rules could not tell the warped input from that other one.
         let is_taken = || inputs.iter().any(|other| other.name.eq_ignore_ascii_case(&primed));
-        let mut all = readings(sample.inputs().column(at).collect());
+        let mut all = offers(sample.inputs().column(at).collect());
         if all.len() > 1 && (input.category.is_some() || is_taken()) {
             all.truncate(1);
         }
         (at, all)
     };
-    let mut all: Vec<(usize, Vec<Reading>)> = inputs.iter().enumerate().map(readings_of).collect();
-    if all.iter().all(|(_, readings)| readings.len() == 1) {
-        return Ok(Warps::default());
+    let mut all: Vec<(usize, Vec<Offer>)> = inputs.iter().enumerate().map(offers_of).collect();
+    if all.iter().all(|(_, offers)| offers.len() == 1) {
+        return Ok(Vec::new());
     }
     all.sort_by(|a, b| a.1[0].evenness.total_cmp(&b.1[0].evenness).then(a.0.cmp(&b.0)));
-    all.sort_by_key(|(_, readings)| readings.len() == 1);
+    all.sort_by_key(|(_, offers)| offers.len() == 1);
     let beyond = all.split_off(all.len().min(recipe::WARP_INPUTS));
     let chosen = Judge::new(&sample, &all).best();
-    let judged = all.iter().zip(chosen).map(|((input, readings), chosen)| (*input, readings[chosen]));
+    let judged = all.iter().zip(chosen).map(|((input, offers), chosen)| (*input, offers[chosen]));
     // Inputs that the line has no room for go by their evenness alone.
-    let unjudged = beyond.iter().map(|(input, readings)| {
-        let best = (0..readings.len()).min_by(|&a, &b| prior_cost(readings, a).total_cmp(&prior_cost(readings, b)));
-        (*input, readings[best.unwrap_or(0)])
+    let unjudged = beyond.iter().map(|(input, offers)| {
+        let best = (0..offers.len()).min_by(|&a, &b| prior_cost(offers, a).total_cmp(&prior_cost(offers, b)));
+        (*input, offers[best.unwrap_or(0)])
     });
-    let mut warps: Vec<_> = judged.chain(unjudged).filter_map(|(input, it)| Some((input, it.warp?))).collect();
+    let mut warps: Vec<_> =
+        judged.chain(unjudged).filter_map(|(input, it)| Some((input, it.warp?))).collect();
     warps.sort_by_key(|&(input, _)| input);
-    Ok(Warps(warps))
+    Ok(warps)
 }
 
-fn prior_cost(readings: &[Reading], chosen: usize) -> f64 {
-    let evening = readings[chosen].evenness - readings[0].evenness;
-    if chosen == 0 { 0.0 } else { anfis_train::knob("wcost", recipe::WARP_COST) - anfis_train::knob("lean", recipe::EVENNESS_GAIN) * evening }
+fn prior_cost(offers: &[Offer], chosen: usize) -> f64 {
+    let evening = offers[chosen].evenness - offers[0].evenness;
+    if chosen == 0 { 0.0 } else { recipe::WARP_COST - recipe::EVENNESS_GAIN * evening }
 }
 
-/// The sums that a ridge regression on any choice of readings needs.
+/// The sums that a ridge regression on any choice of offers needs.
 struct Judge<'a> {
-    inputs: &'a [(usize, Vec<Reading>)],
-    /// The column of each input's first reading.
+    inputs: &'a [(usize, Vec<Offer>)],
+    /// The column of each input's first offer.
     starts: Vec<usize>,
     gram: Mat<f64>,
     along_targets: Mat<f64>,
@@ -74,16 +76,17 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(sample: &Examples, inputs: &'a [(usize, Vec<Reading>)]) -> Self {
+    fn new(sample: &Examples, inputs: &'a [(usize, Vec<Offer>)]) -> Self {
         let data = Standard::of(sample);
         let (mut starts, mut columns) = (Vec::new(), Vec::new());
-        for (input, readings) in inputs {
+        for (input, offers) in inputs {
             starts.push(columns.len());
-            columns.extend(readings.iter().map(|it| standardized(sample.inputs().column(*input), it.warp)));
+            columns.extend(offers.iter().map(|it| standardized(sample.inputs().column(*input), it.warp)));
         }
         let roots: Vec<f64> = data.weights.iter().map(|weight| weight.sqrt()).collect();
         let design = Mat::from_fn(data.rows(), columns.len(), |row, at| roots[row] * columns[at][row]);
-        let targets = Mat::from_fn(data.rows(), data.targets.columns(), |row, at| roots[row] * data.targets[row][at]);
+        let targets =
+            Mat::from_fn(data.rows(), data.targets.columns(), |row, at| roots[row] * data.targets[row][at]);
         let free = (data.targets.columns() - usize::from(data.has_classes)) as f64;
         let rows = data.rows() as f64;
         Self {
@@ -97,16 +100,18 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Minus the log evidence, plus the readings' prior costs.
+    /// Minus the log evidence, plus the offers' prior costs.
     fn cost(&self, chosen: &[usize], ridge: f64) -> f64 {
         let column = |input: usize| self.starts[input] + chosen[input];
         let gram = Mat::from_fn(chosen.len(), chosen.len(), |a, b| self.gram[(column(a), column(b))]);
-        let along = Mat::from_fn(chosen.len(), self.along_targets.ncols(), |a, b| self.along_targets[(column(a), b)]);
+        let along =
+            Mat::from_fn(chosen.len(), self.along_targets.ncols(), |a, b| self.along_targets[(column(a), b)]);
         let Some(factor) = Cholesky::new(gram.as_ref(), ridge) else { return f64::INFINITY };
         let explained = factor.half_solve(along.as_ref()).squared_norm_l2();
         let left = (self.target_squares - explained).max(1e-12 * self.target_squares).max(f64::MIN_POSITIVE);
         let complexity = factor.log_determinant() - chosen.len() as f64 * ridge.ln();
-        let priors: f64 = self.inputs.iter().zip(chosen).map(|((_, readings), &it)| prior_cost(readings, it)).sum();
+        let priors: f64 =
+            self.inputs.iter().zip(chosen).map(|((_, offers), &it)| prior_cost(offers, it)).sum();
         0.5 * self.trust * (self.rows * left.ln() + complexity) + priors
     }
 
@@ -116,9 +121,9 @@ impl<'a> Judge<'a> {
             let mut chosen: Vec<usize> = self.inputs.iter().map(|it| start.min(it.1.len() - 1)).collect();
             let ridge = cheapest(recipe::RIDGES, |ridge| self.cost(&chosen, ridge));
             let mut lowest = self.cost(&chosen, ridge);
-            for (input, (_, readings)) in self.inputs.iter().enumerate().filter(|(_, it)| it.1.len() > 1) {
-                for reading in 0..readings.len() {
-                    let before = std::mem::replace(&mut chosen[input], reading);
+            for (input, (_, offers)) in self.inputs.iter().enumerate().filter(|(_, it)| it.1.len() > 1) {
+                for offer in 0..offers.len() {
+                    let before = std::mem::replace(&mut chosen[input], offer);
                     match self.cost(&chosen, ridge) {
                         cost if cost < lowest => lowest = cost,
                         _ => chosen[input] = before,
@@ -140,10 +145,11 @@ fn standardized(values: impl Iterator<Item = f64>, warp: Option<Warp>) -> Vec<f6
 }
 
 /// The input as it is, and then any warps that even its values out.
-fn readings(mut sorted: Vec<f64>) -> Vec<Reading> {
+fn offers(mut sorted: Vec<f64>) -> Vec<Offer> {
     sorted.sort_unstable_by(f64::total_cmp);
     let count = sorted.len().min(recipe::WARP_QUANTILES);
-    let values: Vec<f64> = (0..count).map(|at| sorted[at * (sorted.len() - 1) / (count - 1).max(1)]).collect();
+    let values: Vec<f64> =
+        (0..count).map(|at| sorted[at * (sorted.len() - 1) / (count - 1).max(1)]).collect();
     let mut even = Vec::new();
     for equal in values.chunk_by(|a, b| a == b) {
         let share = (even.len() as f64 + 0.5 * equal.len() as f64) / count as f64;
@@ -151,20 +157,23 @@ fn readings(mut sorted: Vec<f64>) -> Vec<Reading> {
         even.resize(even.len() + equal.len(), quantile);
     }
     let even = standardized(even.into_iter(), None);
-    let reading = |warp: Option<Warp>| {
+    let offer = |warp: Option<Warp>| {
         let products = standardized(values.iter().copied(), warp).into_iter().zip(&even).map(|(a, b)| a * b);
-        Reading { warp, evenness: (products.sum::<f64>() / count as f64).powi(2) }
+        Offer { warp, evenness: (products.sum::<f64>() / count as f64).powi(2) }
     };
-    let plain = reading(None);
+    let plain = offer(None);
     let mut best = plain;
-    if values.chunk_by(|a, b| a == b).count() >= recipe::FEWEST_VALUES && plain.evenness < anfis_train::knob("even", 0.95) {
-        for candidate in candidates(&values).map(|warp| reading(Some(warp))) {
+    if values.chunk_by(|a, b| a == b).count() >= recipe::FEWEST_VALUES && plain.evenness < recipe::EVEN_ENOUGH
+    {
+        for candidate in candidates(&values).map(|warp| offer(Some(warp))) {
             best = if candidate.evenness > best.evenness + recipe::TIE { candidate } else { best };
         }
     }
     let warp = best.warp.filter(|_| best.evenness > plain.evenness + recipe::LEAST_EVENING);
-    let widened = recipe::WIDENINGS.into_iter().filter_map(|factor| Some(with_round_width(warp?.center, warp?.width * factor)));
-    [plain].into_iter().chain(widened.filter(|warp| warp.is_sound()).map(|warp| reading(Some(warp)))).collect()
+    let widened = recipe::WIDENINGS
+        .into_iter()
+        .filter_map(|factor| Some(with_round_width(warp?.center, warp?.width * factor)));
+    [plain].into_iter().chain(widened.filter(|warp| warp.is_sound()).map(|warp| offer(Some(warp)))).collect()
 }
 
 /// Warps around zero, either end and the median, the simplest first.
@@ -172,9 +181,11 @@ fn candidates(sorted: &[f64]) -> impl Iterator<Item = Warp> {
     let (lowest, median, highest) = (sorted[0], sorted[sorted.len() / 2], sorted[sorted.len() - 1]);
     let zero = (lowest > 0.0 && lowest < 0.5 * median).then_some(0.0);
     let around = move |center: f64| {
-        let mut gaps: Vec<f64> = sorted.iter().map(|value| (value - center).abs()).filter(|&gap| gap > 0.0).collect();
+        let mut gaps: Vec<f64> =
+            sorted.iter().map(|value| (value - center).abs()).filter(|&gap| gap > 0.0).collect();
         gaps.sort_unstable_by(f64::total_cmp);
-        recipe::WIDTH_QUANTILES.map(|share| with_round_width(center, gaps[(share * gaps.len() as f64) as usize]))
+        recipe::WIDTH_QUANTILES
+            .map(|share| with_round_width(center, gaps[(share * gaps.len() as f64) as usize]))
     };
     zero.into_iter().chain([lowest, highest, median]).flat_map(around).filter(|warp| warp.is_sound())
 }

@@ -30,6 +30,7 @@ pub fn random_rule_base(seed: u64) -> RuleBase {
         rule.conclusions[1] = generator.random_bool(0.9).then(|| generator.random_range(0..12));
     }
     let logic = Logic {
+        holds_inputs: false,
         and: if generator.random() { And::Product } else { And::Minimum },
         or: if generator.random() { Or::Probabilistic } else { Or::Maximum },
         combine: if generator.random_bool(0.8) { Combine::WeightedAverage } else { Combine::WeightedSum },

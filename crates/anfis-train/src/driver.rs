@@ -34,7 +34,7 @@ pub(crate) struct Driver<'a> {
     pub measure: Measure,
     /// The most rounds, at least 1.
     pub rounds: usize,
-    /// Rounds without a better score after which to stop.
+    /// Rounds without a better score after which to stop, unless the training error still falls briskly.
     pub patience: Option<usize>,
     pub observer: &'a dyn Observer,
 }
@@ -66,11 +66,20 @@ impl Driver<'_> {
                 lowest = score.unwrap_or(lowest);
                 history.best = round;
                 best = learner.model();
-            } else if self.patience.is_some_and(|patience| round - history.best >= patience) {
+            } else if self.patience.is_some_and(|patience| is_stalled(&history, patience)) {
                 history.stop = Stop::NoImprovement;
                 break;
             }
         }
         Ok((best, history))
     }
+}
+
+/// A model that is still finding its shape can be worse on the checking rows for a while, and then much
+/// better.
+fn is_stalled(history: &History, patience: usize) -> bool {
+    const BRISK: f64 = 0.9;
+    let last = history.epochs.len() - 1;
+    last - history.best >= patience
+        && history.epochs[last].training >= BRISK * history.epochs[last - patience].training
 }

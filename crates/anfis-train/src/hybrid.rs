@@ -13,6 +13,12 @@ use crate::rows::Rows;
 /// An automatic ridge is revisited this rarely, since each change jolts the errors that steer the step.
 const EPOCHS_PER_RIDGE_UPDATE: usize = 20;
 
+/// If the first sets explain little, the evidence makes all consequents nearly equal, and moving the sets
+/// then changes nothing. So after such an epoch the ridge starts anew, low enough for the sets to find a
+/// direction. That epoch is still kept if no later one does better.
+const LITTLE_DETERMINED: f64 = 0.2;
+const LOOSE_RIDGE: f64 = 1e-4;
+
 pub(crate) struct Hybrid {
     solver: Solver,
     coordinates: Coordinates,
@@ -44,6 +50,10 @@ impl Optimizer for Hybrid {
         parameters::shift(&mut network.premises, self.coordinates, self.pending.drain(..));
         let rounds = match self.length.errors.len() {
             0 => SETTLE,
+            1 if rows.inputs.rows() > network.consequents.per_output() => {
+                self.solver.loosen(LITTLE_DETERMINED, LOOSE_RIDGE);
+                0
+            }
             done => usize::from(done % EPOCHS_PER_RIDGE_UPDATE == 0),
         };
         self.solver.solve(network, rows, rounds, heartbeat)?;

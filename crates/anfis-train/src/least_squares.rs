@@ -31,6 +31,8 @@ pub(crate) struct Solver {
     automatic: bool,
     /// The most that an automatic ridge may become.
     ceiling: f64,
+    /// The share of the coefficients that the data determined at the last update of that ridge.
+    determined_share: f64,
     /// What each rule's coefficients shrink toward: one consequent for each output.
     pub prior: Consequents,
 }
@@ -61,14 +63,27 @@ impl Solver {
     pub fn new(network: &Network, rows: &Rows, ridge: Option<f64>, heartbeat: Heartbeat) -> Result<Self> {
         let Consequents { outputs, rules, slopes, .. } = network.consequents;
         let prior = Consequents { values: vec![0.0; outputs * (slopes + 1)], outputs, rules: 1, slopes };
-        let mut solver =
-            Self { ridge: ridge.unwrap_or(1.0), automatic: ridge.is_none(), ceiling: 1e3 * rows.mass, prior };
+        let mut solver = Self {
+            ridge: ridge.unwrap_or(1.0),
+            automatic: ridge.is_none(),
+            ceiling: 1e3 * rows.mass,
+            determined_share: 1.0,
+            prior,
+        };
         if solver.automatic && rules > 1 && slopes > 0 && network.normalizes() {
             let mut linear = Network::linear(slopes, outputs);
             solver.clone().solve(&mut linear, rows, SETTLE, heartbeat)?;
             solver.prior = linear.consequents;
         }
         Ok(solver)
+    }
+
+    /// Starts an automatic ridge anew at `loose`, if it lets the data determine less than `share` of the
+    /// coefficients.
+    pub fn loosen(&mut self, share: f64, loose: f64) {
+        if self.automatic && self.determined_share < share {
+            self.ridge = loose;
+        }
     }
 
     /// Holds an automatic ridge at or below a ceiling. Returns whether that lowered it.
@@ -116,6 +131,7 @@ impl Solver {
             }
             heartbeat()?;
             let determined = system.matrix.nrows() as f64 - self.ridge * factor.trace_of_inverse();
+            self.determined_share = determined / system.matrix.nrows() as f64;
             let noise = fit.squared_errors / (rows.mass - determined).max(0.5);
             let tuned =
                 (noise * determined / fit.squared_departures.max(1e-300)).min(self.ceiling).max(lowest);

@@ -38,11 +38,3 @@ pub use trained::Trained;
 pub use trainer::{Method, Trainer};
 pub use training::linear_model;
 pub use variational::{Origin, Variational};
-
-#[doc(hidden)]
-pub fn knob(name: &str, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::var("K").unwrap_or_default().split(',').filter_map(|it| it.split_once('=')).map(|(a, b)| (a.to_owned(), b.parse().unwrap())).collect()
-    });
-    K.iter().rfind(|it| it.0 == name).map_or(default, |it| it.1)
-}

@@ -48,9 +48,9 @@ impl Trainer {
         for examples in [training].into_iter().chain(checking) {
             examples.require_shape_of(base)?;
         }
-        let warps = base.warps();
-        let training = &training.with_inputs(warps.apply(training.inputs()))?;
-        let checking = checking.map(|rows| rows.with_inputs(warps.apply(rows.inputs()))).transpose()?;
+        let reading = base.reading();
+        let training = &training.with_inputs(reading.apply(training.inputs()))?;
+        let checking = checking.map(|rows| rows.with_inputs(reading.apply(rows.inputs()))).transpose()?;
         let checking = checking.as_ref();
         let first_order = self.first_order.unwrap_or(true);
         let units = self.units(base, training, first_order)?;

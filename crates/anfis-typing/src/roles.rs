@@ -66,7 +66,7 @@ pub fn is_named_clock(name: &str) -> bool {
 fn whole_counts(values: &[f64]) -> Option<HashMap<i64, usize>> {
     let mut counts = HashMap::new();
     for value in values.iter().filter(|value| !value.is_nan()) {
-        *counts.entry(Some(*value as i64).filter(|_| value.fract() == 0.0)?).or_insert(0) += 1;
+        *counts.entry((value.fract() == 0.0).then_some(*value as i64)?).or_insert(0) += 1;
     }
     Some(counts)
 }
@@ -106,7 +106,8 @@ pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
         return Role::LeftOut(Objection::Dates);
     }
     let names_a_subject = is_named_id(name) || is_named_subject(name);
-    let is_index = names_a_subject || words(name).iter().all(|word| COUNTER_NAMES.split(' ').any(|it| it == word));
+    let is_index =
+        names_a_subject || words(name).iter().all(|word| COUNTER_NAMES.split(' ').any(|it| it == word));
     let may_be_index = is_index || ends_in(name, COUNTER_NAMES);
     // A short run under a name like `dose` may well be meant, and a lone letter names a variable.
     let is_long = values.len() >= if may_be_index { 5 } else { 30 };
@@ -118,7 +119,9 @@ pub fn role(name: &str, cells: &Cells, targets: &[Cells]) -> Role {
     let is_sorted_with_target = || is_monotone(values) && targets.iter().any(is_sorted);
     match () {
         _ if counts_rows && is_index => Role::LeftOut(Objection::RowNumbers),
-        _ if (is_index && is_unique && !words(name).is_empty()) || (names_a_subject && different >= FEWEST_IDENTIFIERS) => {
+        _ if (is_index && is_unique && !words(name).is_empty())
+            || (names_a_subject && different >= FEWEST_IDENTIFIERS) =>
+        {
             Role::LeftOut(Objection::Identifiers)
         }
         _ if counts_rows && !targets.iter().any(drifts) => Role::LeftOut(Objection::RowNumbers),
@@ -223,9 +226,9 @@ pub fn groups(cells: &Cells) -> Vec<usize> {
     labels.codes().zip(alone).map(|(code, alone)| code.unwrap_or(alone)).collect()
 }
 
-/// The same from the first identifiers that come again, as a patient's does at each visit, and a note of that.
-/// They are among those `left_out`, or are text in the `table`. Dated rows are scored on later ones, unless the
-/// groups are subjects.
+/// The same from the first identifiers that come again, as a patient's does at each visit, and a note of
+/// that. They are among those `left_out`, or are text in the `table`. Dated rows are scored on later ones,
+/// unless the groups are subjects.
 pub fn repeated(
     left_out: &[(String, Cells)],
     table: &Table,
@@ -236,7 +239,8 @@ pub fn repeated(
     let named = table.names().iter().filter(|name| is_named_id(name) || is_named_subject(name));
     let labels = named.filter(|name| !targets.contains(name)).filter_map(|name| {
         let cells = table.column(name).ok()?;
-        matches!(cells, Cells::Text(labels) if labels.levels().len() >= FEWEST_IDENTIFIERS).then_some((name, cells))
+        matches!(cells, Cells::Text(labels) if labels.levels().len() >= FEWEST_IDENTIFIERS)
+            .then_some((name, cells))
     });
     let candidates = left_out.iter().map(|(name, cells)| (name, cells)).chain(labels);
     candidates.filter(|(name, _)| !is_dated || is_named_subject(name)).find_map(|(name, identifiers)| {

@@ -1,4 +1,5 @@
-//! Both styles, every partition, other shapes and models, and a linear model, cross-validated on the same folds.
+//! Both styles, every partition, other shapes and models, and a linear model, cross-validated on the same
+//! folds.
 
 use std::time::Instant;
 
@@ -76,15 +77,17 @@ pub struct Performance {
 }
 
 impl Options {
-    /// Cross-validates the automatic fit in each style, each partition, c-means with other shapes, fuzzy functions, Chiu's classifier for classes, and a linear model. Each takes those of these
-    /// settings that it has.
+    /// Cross-validates the automatic fit in each style, each partition, c-means with other shapes, fuzzy
+    /// functions, Chiu's classifier for classes, and a linear model. Each takes those of these settings that
+    /// it has.
     ///
     /// # Errors
     /// If no method has one of the settings, and as [`Estimator::cross_validate`].
     pub fn compare(&self, data: &Dataset, folds: usize, observer: &dyn Observer) -> Result<Comparison> {
         let folds = data.folds(folds, self.get("seed")?.unwrap_or(0))?;
         let mut estimators = Vec::new();
-        for (method, own) in METHODS.into_iter().filter(|it| it.0 != "chiu" || data.examples().has_classes()) {
+        for (method, own) in METHODS.into_iter().filter(|it| it.0 != "chiu" || data.examples().has_classes())
+        {
             let options = self.for_method(method, own);
             estimators.push((method, options.estimator(data, None)?));
             self.note_use_by(&options);
@@ -112,7 +115,13 @@ impl Options {
         }
         let leaders = leaders(&contenders);
         let best = leaders.first().copied().filter(|_| leaders.len() == 1);
-        Ok(Comparison { best, leaders, contenders, folds: folds.len(), target: data.schema().target().clone() })
+        Ok(Comparison {
+            best,
+            leaders,
+            contenders,
+            folds: folds.len(),
+            target: data.schema().target().clone(),
+        })
     }
 
     /// Leaves out the settings that would turn a method into another.
@@ -158,7 +167,8 @@ impl Comparison {
 
     /// Which methods were skipped, and which lead.
     pub fn verdict(&self) -> String {
-        let skipped = |it: &Contender| Some(format!("Skipped {}: {}.\n", it.method, it.outcome.as_ref().err()?));
+        let skipped =
+            |it: &Contender| Some(format!("Skipped {}: {}.\n", it.method, it.outcome.as_ref().err()?));
         format!(
             "{}{} over {} folds: {}. ± is the standard deviation between folds.",
             self.contenders.iter().filter_map(skipped).collect::<String>(),
@@ -202,14 +212,16 @@ fn measure(
     let count = folds.len() as f64;
     let by_fold: Vec<Vec<f64>> = folds.iter().map(|fold| fold.metrics.scores()).collect();
     let of_target = |target: usize| OverFolds::of(&by_fold.iter().map(|it| it[target]).collect::<Vec<_>>());
-    let (scores, spreads) = (0..by_fold[0].len()).filter_map(of_target).map(|it| (it.mean, it.deviation)).unzip();
+    let (scores, spreads) =
+        (0..by_fold[0].len()).filter_map(of_target).map(|it| (it.mean, it.deviation)).unzip();
     let rules = folds.iter().map(|fold| fold.rules as f64).sum::<f64>() / count;
     let loss = |score: &f64| if data.examples().has_classes() { -score } else { score.max(1e-300).ln() };
     let losses = by_fold.iter().map(|scores| scores.iter().map(loss).sum()).collect();
     Ok(Performance { scores, spreads, rules, seconds: started.elapsed().as_secs_f64(), losses })
 }
 
-/// The methods that trail the best by no more than two standard errors of the difference. Folds share most of their training rows, so its variance is widened as Nadeau and Bengio (2003) propose.
+/// The methods that trail the best by no more than two standard errors of the difference. Folds share most of
+/// their training rows, so its variance is widened as Nadeau and Bengio (2003) propose.
 fn leaders(contenders: &[Contender]) -> Vec<&'static str> {
     let mut measured: Vec<_> =
         contenders.iter().filter_map(|it| Some((it.method, it.outcome.as_ref().ok()?))).collect();

@@ -81,7 +81,9 @@ impl<Task> Default for Estimator<Task> {
             choices: Vec::new(),
             class_weights: ClassWeights::default(),
             validation_fraction: None,
-            bounds: None, threshold: None, selects_inputs: false,
+            bounds: None,
+            threshold: None,
+            selects_inputs: false,
             seed: 0,
             is_scored: true,
             task: PhantomData,
@@ -131,7 +133,9 @@ impl<Task: Predicts> Estimator<Task> {
             class_weights: &self.class_weights,
             validation_fraction: self.validation_fraction,
             bounds: self.bounds.map(|(low, high)| Bounds::new(low, high)).transpose()?,
-            threshold: self.threshold, selects_inputs: self.selects_inputs, seed: self.seed,
+            threshold: self.threshold,
+            selects_inputs: self.selects_inputs,
+            seed: self.seed,
             is_scored: self.is_scored,
         })
     }
@@ -179,8 +183,8 @@ impl<Task: Predicts> Estimator<Task> {
         Self { threshold: Some(probability), ..self }
     }
 
-    /// Keeps the fewest input columns that cross-validate as well as any more. The model then takes only those, as
-    /// its [`schema`](Model::schema) lists them. This takes some dozens of fits.
+    /// Keeps the fewest input columns that cross-validate as well as any more. The model then takes only
+    /// those, as its [`schema`](Model::schema) lists them. This takes some dozens of fits.
     pub fn select_inputs(self) -> Self {
         Self { selects_inputs: true, ..self }
     }

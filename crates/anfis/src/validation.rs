@@ -121,7 +121,8 @@ impl Validation {
         let mut lines = Vec::new();
         let measures = self.folds.first().map(|fold| fold.metrics.measures()).unwrap_or_default();
         for (place, (target, measures)) in self.target.columns().iter().zip(measures).enumerate() {
-            let line = |(name, _)| Some((target, name, [self.measure(name, place)?, self.baseline(name, place)?]));
+            let line =
+                |(name, _)| Some((target, name, [self.measure(name, place)?, self.baseline(name, place)?]));
             lines.extend(measures.into_iter().filter_map(line));
         }
         lines
@@ -129,11 +130,15 @@ impl Validation {
 
     /// The measures as rows of text, the header first.
     pub fn table(&self) -> Vec<Vec<String>> {
-        let baseline = if self.target.classes().is_some() { "logistic regression" } else { "linear regression" };
+        let baseline =
+            if self.target.classes().is_some() { "logistic regression" } else { "linear regression" };
         let header = ["target", "measure", "mean", "±", "lowest", "highest", baseline, "±"];
         let row = |(target, name, [own, line]): (&String, &str, [OverFolds; 2])| {
             let values = [own.mean, own.deviation, own.lowest, own.highest, line.mean, line.deviation];
-            [target.clone(), heading(name)].into_iter().chain(values.map(|value| shown(name, value))).collect()
+            [target.clone(), heading(name)]
+                .into_iter()
+                .chain(values.map(|value| shown(name, value)))
+                .collect()
         };
         [header.map(str::to_owned).to_vec()].into_iter().chain(self.lines().into_iter().map(row)).collect()
     }
@@ -156,9 +161,7 @@ impl Validation {
 
     /// All of it, as `anfis validate --json` prints it.
     pub fn to_json(&self) -> Value {
-        let spread = |it: OverFolds| {
-            json!({ "mean": it.mean, "deviation": it.deviation, "lowest": it.lowest, "highest": it.highest })
-        };
+        let spread = |OverFolds { mean, deviation, lowest, highest }| json!({ "mean": mean, "deviation": deviation, "lowest": lowest, "highest": highest });
         let side = |side: usize| {
             let mut targets = Value::Object(Map::new());
             for (target, name, both) in self.lines() {
@@ -206,8 +209,8 @@ impl<Task: Predicts> Estimator<Task> {
     /// ```
     ///
     /// # Errors
-    /// As [`fit_with`](Self::fit_with), if there are too few rows for the folds, and if rows in time order are to be
-    /// shuffled anew.
+    /// As [`fit_with`](Self::fit_with), if there are too few rows for the folds, and if rows in time order
+    /// are to be shuffled anew.
     pub fn validate(&self, data: &Dataset, folding: Folding, observer: &dyn Observer) -> Result<Validation> {
         let Folding { folds, repeats, in_time_order } = folding;
         check::setting("repeats", repeats, (1..=MOST_REPEATS).contains(&repeats), "from 1 to 1000")?;
@@ -223,8 +226,12 @@ impl<Task: Predicts> Estimator<Task> {
             splits.extend(arrangement.folds(folds, seed.wrapping_add(repeat))?);
         }
         let mut method = match arrangement.bundles() {
-            _ if arrangement.in_time_order => format!("{folds} folds, each predicted from the rows before it"),
-            bundles if bundles < data.rows() => format!("{folds} folds of {} rows, in {bundles} groups that stay together", data.rows()),
+            _ if arrangement.in_time_order => {
+                format!("{folds} folds, each predicted from the rows before it")
+            }
+            bundles if bundles < data.rows() => {
+                format!("{folds} folds of {} rows, in {bundles} groups that stay together", data.rows())
+            }
             rows => format!("{folds} folds of {rows} rows"),
         };
         if repeats > 1 {
@@ -250,11 +257,17 @@ impl<Task: Predicts> Estimator<Task> {
             let model = plan.fit(&training, None, observer)?;
             let is_read = |&place: &usize| {
                 let own = &data.schema.sources()[place];
-                !plan.selects_inputs || model.schema().sources().iter().any(|it| (&it.name, it.lag) == (&own.name, own.lag))
+                !plan.selects_inputs
+                    || model.schema().sources().iter().any(|it| (&it.name, it.lag) == (&own.name, own.lag))
             };
             let read: Vec<usize> = (0..data.schema.sources().len()).filter(is_read).collect();
             let evaluation = model.evaluate_dataset(test.with_sources(&read)?)?;
-            Ok(Fold { metrics: evaluation.metrics, baseline: evaluation.baseline, rules: model.rule_count(), style: model.style() })
+            Ok(Fold {
+                metrics: evaluation.metrics,
+                baseline: evaluation.baseline,
+                rules: model.rule_count(),
+                style: model.style(),
+            })
         })
     }
 }

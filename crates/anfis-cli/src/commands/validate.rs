@@ -36,7 +36,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let start = args.init.as_ref().map(Model::load).transpose()?;
     let data = args.read.rows_to_fit(&args.data, &args.columns, start.as_ref())?;
-    let estimator = args.settings.options.estimator(&data, start.map(|it| it.rules_to_train()).transpose()?)?;
+    let estimator =
+        args.settings.options.estimator(&data, start.map(|it| it.rules_to_train()).transpose()?)?;
     let folding = Folding::new(args.folds).repeats(args.repeats).in_time_order(args.time_order);
     let validation = estimator.validate(&data, folding, &Bar::new())?;
     let text = || {

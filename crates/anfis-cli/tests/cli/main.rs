@@ -3,6 +3,7 @@
 mod commands;
 mod formats;
 mod guesses;
+mod proof;
 mod reading;
 mod safety;
 

@@ -103,7 +103,7 @@ static real rule_output(long output, const real *inputs, const real *log_strengt
 }
 
 /* asinh((x - center) / width). */
-static real warped(const struct warp *warp, real x)
+static real warped(const struct reading *warp, real x)
 {
     if (warp->width == 0)
         return x;
@@ -121,7 +121,8 @@ void @PREFIX@_predict(const real *given, real *outputs)
                 outputs[output] = (real)NAN;
             return;
         }
-        inputs[input] = warped(&warps[input], given[input]) - origins[input];
+        const struct reading *reading = &readings[input];
+        inputs[input] = fmin(fmax(warped(reading, given[input]) - origins[input], reading->low), reading->high);
     }
     for (long set = 0; set < SETS; set++)
         log_degrees[set] = log_degree(&sets[set], inputs[sets[set].input]);

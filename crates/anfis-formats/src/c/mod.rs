@@ -78,7 +78,8 @@ pub fn write(model: &Inference, schema: &Schema, rules: &str, settings: &Setting
         let threshold = literal(threshold, settings.float)?;
         text += &format!(
             "\n/* 1 for the second class, whose probability must reach the threshold; otherwise 0. */\n\
-             int {prefix}_classify(const real *inputs);\n\nint {prefix}_classify(const real *inputs)\n{{\n    \
+             int {prefix}_classify(const real *inputs);\n\n\
+             int {prefix}_classify(const real *inputs)\n{{\n    \
              real outputs[OUTPUTS];\n    {prefix}_predict(inputs, outputs);\n    \
              return outputs[1] >= {threshold};\n}}\n"
         );
@@ -120,8 +121,8 @@ fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -
          enum join {{ PRODUCT, MINIMUM, PROBABILISTIC, MAXIMUM }};\n\n\
          /* The degree is above 0 only between low and high. */\n\
          struct set {{ int input, shape; real parameters[4], low, high; }};\n\
-         /* An input is read as it is if the width is 0. */\n\
-         struct warp {{ real center, width; }};\n\
+         /* An input is warped unless the width is 0, shifted by its origin, and held from low to high. */\n\
+         struct reading {{ real center, width, low, high; }};\n\
          struct condition {{ long set; int negated; }};\n\
          struct rule {{ long first, end; enum join join; real log_weight; }};\n",
         base.inputs().len(),
@@ -172,10 +173,12 @@ fn tables(base: &RuleBase, readout: Readout, kinds: &[ShapeKind], float: bool) -
         Ok(format!("{{{}}}", terms.collect::<Vec<_>>().join(", ")))
     });
     table("long conclusions[][OUTPUTS]", "{0}", conclusions.collect())?;
-    let warps = base.inputs().iter().map(|input| {
-        Ok(format!("{{{}}}", list(&input.warp.map_or([0.0; 2], |warp| [warp.center, warp.width]))?))
-    });
-    table("struct warp warps[INPUTS]", "", warps.collect())?;
+    let readings =
+        base.inputs().iter().zip(base.reading().ends(origins.len())).map(|(input, (low, high))| {
+            let (center, width) = input.warp.map_or((0.0, 0.0), |warp| (warp.center, warp.width));
+            Ok(format!("{{{}}}", list(&[center, width, low, high])?))
+        });
+    table("struct reading readings[INPUTS]", "", readings.collect())?;
     table("real origins[INPUTS]", "", list(&origins).map(|row| vec![row]))?;
     table("real spans[INPUTS]", "", list(premises.spans()).map(|row| vec![row]))?;
     let middles: Vec<f64> = base.outputs().iter().map(|output| output.middle()).collect();

@@ -75,6 +75,7 @@ fn logic(system: &Section) -> Result<Logic> {
         or: method(system, "OrMethod", &ORS)?,
         combine: method(system, "DefuzzMethod", &COMBINES[..2])?,
         fallback: Fallback::MiddleOfRange,
+        holds_inputs: false,
     })
 }
 

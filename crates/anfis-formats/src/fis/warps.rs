@@ -1,5 +1,5 @@
-//! Warps in a format that has none. Each warped value becomes a further input, named by its formula. The plain
-//! value keeps its place and is not used, so that an engine refuses rows that lack the further ones.
+//! Warps in a format that has none. Each warped value becomes a further input, named by its formula. The
+//! plain value keeps its place and is not used, so that an engine refuses rows that lack the further ones.
 
 use anfis_core::Result;
 use anfis_rules::{Input, RuleBase, Warp};

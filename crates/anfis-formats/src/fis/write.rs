@@ -51,6 +51,13 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
         };
     }
     let always = Shape::gaussian(ALWAYS_WIDTH, 0.0);
+    if logic.holds_inputs {
+        notes.push(
+            "a .fis file cannot hold inputs near their ranges, so it answers differently where one \
+            passes its range by more than half"
+                .to_owned(),
+        );
+    }
     let covered = rules.iter().any(|rule| rule.conditions.is_empty() && rule.weight > 0.0);
     if !covered && logic.fallback == Fallback::NearestRule && logic.combine == Combine::WeightedAverage {
         notes.push(

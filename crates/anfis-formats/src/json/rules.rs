@@ -2,7 +2,8 @@
 
 use anfis_core::{Error, Result};
 use anfis_rules::{
-    Category, Condition, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind, Term, Warp,
+    Category, Condition, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind, Term,
+    Warp,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,8 @@ pub(super) struct RulesFile {
     or: String,
     combine: String,
     fallback: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    holds_inputs: bool,
     inputs: Vec<InputFile>,
     outputs: Vec<OutputFile>,
     rules: Vec<RuleFile>,
@@ -72,7 +75,8 @@ impl From<RuleBase> for RulesFile {
             shape: shape.kind().fis_name().to_owned(),
             parameters: shape.parameters().to_vec(),
         };
-        let input = |Input { name, range, sets, category, warp }| InputFile { warp: warp.map(|warp| (warp.center, warp.width)),
+        let input = |Input { name, range, sets, category, warp }| InputFile {
+            warp: warp.map(|warp| (warp.center, warp.width)),
             name,
             range,
             category: category.map(|Category { column, level, other }| (column, level, other)),
@@ -98,6 +102,7 @@ impl From<RuleBase> for RulesFile {
             or: name_of(&ORS, logic.or),
             combine: name_of(&COMBINES, logic.combine),
             fallback: name_of(&FALLBACKS, logic.fallback),
+            holds_inputs: logic.holds_inputs,
             inputs: inputs.into_iter().map(input).collect(),
             outputs: outputs.into_iter().map(output).collect(),
             rules: rules.into_iter().map(rule).collect(),
@@ -113,7 +118,7 @@ impl TryFrom<RulesFile> for RuleBase {
             Ok(FuzzySet { name, shape: Shape::new(ShapeKind::from_name(&shape)?, &parameters)? })
         };
         let input = |InputFile { name, range, category, warp, sets }| {
-let warp = warp.map(|(center, width)| Warp { center, width });
+            let warp = warp.map(|(center, width)| Warp { center, width });
             let category = category.map(|(column, level, other)| Category { column, level, other });
             Ok(Input { name, range, category, warp, sets: sets.into_iter().map(set).collect::<Result<_>>()? })
         };
@@ -143,6 +148,7 @@ let warp = warp.map(|(center, width)| Warp { center, width });
             or: named(&ORS, "the or method", &file.or)?,
             combine: named(&COMBINES, "the combining method", &file.combine)?,
             fallback: named(&FALLBACKS, "the fallback", &file.fallback)?,
+            holds_inputs: file.holds_inputs,
         };
         RuleBase::new(
             file.inputs.into_iter().map(input).collect::<Result<_>>()?,

@@ -88,7 +88,8 @@ impl TryFrom<SchemaFile> for Schema {
         let (low, high) = file.bounds.unwrap_or_default();
         Self::new(sources, target, file.horizon)?
             .with_file_columns(file.file_columns)
-            .with_missing_marks(file.missing_marks).with_threshold(file.threshold)?
+            .with_missing_marks(file.missing_marks)
+            .with_threshold(file.threshold)?
             .with_bounds(Bounds::new(low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))?)
     }
 }

@@ -1,7 +1,8 @@
 //! A rule base as an ONNX graph in double precision.
 //!
-//! The graph takes `inputs`, rows × inputs, and gives `outputs`, rows × targets or classes. With a threshold it also gives `class`, 1 for the second and otherwise 0. Like
-//! inference itself it works on logarithms of degrees, so nothing underflows.
+//! The graph takes `inputs`, rows × inputs, and gives `outputs`, rows × targets or classes. With a threshold
+//! it also gives `class`, 1 for the second and otherwise 0. Like inference itself it works on logarithms of
+//! degrees, so nothing underflows.
 
 mod graph;
 mod proto;
@@ -29,8 +30,14 @@ const OPSET: i64 = 18;
 pub fn write(model: &Inference, schema: &Schema) -> Result<Vec<u8>> {
     let (base, bounds) = (model.rules(), schema.bounds());
     let builder = Builder::default();
-    if !base.warps().0.is_empty() {
+    let reading = base.reading();
+    if !reading.warps.is_empty() {
         builder.read_inputs_as(warped(&builder, base));
+    }
+    if !reading.holds.is_empty() {
+        let (lows, highs): (Vec<f64>, Vec<f64>) = reading.ends(base.inputs().len()).into_iter().unzip();
+        let [lows, highs] = [lows, highs].map(|ends| builder.row(ends.into_iter()));
+        builder.read_inputs_as(builder.input().with("Max", lows).with("Min", highs));
     }
     let network = Network::for_training(base, base.is_first_order());
     let mut groups: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();

@@ -42,7 +42,8 @@ impl Declared {
             encoding: Encoding::Number { fill: None },
             marks_missing: false,
         };
-        let mut column = Column { source, span: 0..0, words: None, set_names: Vec::new(), range: None, warp: None };
+        let mut column =
+            Column { source, span: 0..0, words: None, set_names: Vec::new(), range: None, warp: None };
         let mut sets = Vec::new();
         if cursor.take(ONE_OF) {
             categories(cursor, &mut column.source)?;
@@ -73,9 +74,12 @@ impl Declared {
         let name = cursor.name()?;
         let is_warped = |place: &usize| self.columns[*place].warp.is_some();
         let found = cursor.find("input", &name, &self.labels);
-        let is_on_missing = ["is missing", "is present", "is not missing"].iter().any(|it| { *cursor }.take(it));
+        let is_on_missing =
+            ["is missing", "is present", "is not missing"].iter().any(|it| { *cursor }.take(it));
         if found.as_ref().is_ok_and(is_warped) && !is_on_missing {
-            return Err(cursor.invalid(format!("{name:?} is read through asinh, so rules call it \"{name}'\"")));
+            return Err(
+                cursor.invalid(format!("{name:?} is read through asinh, so rules call it \"{name}'\""))
+            );
         }
         let unprimed = || cursor.find("input", name.strip_suffix('\'')?, &self.labels).ok().filter(is_warped);
         found.or_else(|cause| unprimed().ok_or(cause))
@@ -179,7 +183,11 @@ fn warp(cursor: &mut Cursor) -> Result<Warp> {
     }
     let warp = Warp { center, width: cursor.number()? };
     cursor.expect(")")?;
-    if warp.is_sound() { Ok(warp) } else { Err(cursor.invalid("the divisor must be above 0, and both numbers within 1e100")) }
+    if warp.is_sound() {
+        Ok(warp)
+    } else {
+        Err(cursor.invalid("the divisor must be above 0, and both numbers within 1e100"))
+    }
 }
 
 fn words(cursor: &mut Cursor) -> Result<Words> {

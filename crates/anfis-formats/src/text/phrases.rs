@@ -16,8 +16,11 @@ pub const AHEAD: &str = "rows ahead are";
 pub const FILE_COLUMNS: &str = "file columns are";
 pub const MISSING_MARKS: &str = "missing cells are marked";
 
+type Change = fn(Logic) -> Logic;
+
 /// Each departure from the usual operators.
-pub const OPERATORS: [(&str, fn(Logic) -> Logic); 5] = [
+pub const OPERATORS: [(&str, Change); 6] = [
+    ("hold inputs within half their range beyond it", |logic| Logic { holds_inputs: true, ..logic }),
     ("use the minimum for and", |logic| Logic { and: And::Minimum, ..logic }),
     ("use the maximum for or", |logic| Logic { or: Or::Maximum, ..logic }),
     ("use the weighted sum", |logic| Logic { combine: Combine::WeightedSum, ..logic }),

@@ -107,7 +107,9 @@ impl Reader {
         }
         let is_negative = |(_, term): &(usize, Term)| matches!(term.consequent, Consequent::Constant(..0.0));
         if self.logic.combine == Combine::Strongest && conclusions.iter().any(is_negative) {
-            return Err(cursor.invalid("where the strongest rule wins, no rule may conclude a negative number"));
+            return Err(
+                cursor.invalid("where the strongest rule wins, no rule may conclude a negative number")
+            );
         }
         self.rules.push((Rule { conditions, connective, weight, conclusions: Vec::new() }, conclusions));
         check_size(self.rules.len(), self.declared.inputs.len(), self.predicted.names.len())
@@ -153,11 +155,21 @@ impl Reader {
         let schema = Schema::new(sources, self.predicted.target(), self.horizon)?
             .with_file_columns(self.file_columns)
             .with_missing_marks(self.missing_marks)
-            .with_threshold(self.threshold)?.with_bounds(self.bounds)?;
+            .with_threshold(self.threshold)?
+            .with_bounds(self.bounds)?;
         let mut inputs = self.declared.inputs;
         for column in self.declared.columns.iter().filter(|column| column.is_number()) {
             let input = &mut inputs[column.span.start];
-            input.range = column.range.map_or_else(|| span_of_sets(input), |(low, high)| (input.read(low), input.read(high)));
+            let is_sound = !self.logic.holds_inputs || column.range.is_some() || input.sets.is_empty();
+            ensure!(
+                is_sound,
+                Malformed,
+                "to hold {:?} near its range, declare it with \"; from LOW to HIGH\"",
+                input.name
+            );
+            input.range = column
+                .range
+                .map_or_else(|| span_of_sets(input), |(low, high)| (input.read(low), input.read(high)));
         }
         let (mut outputs, rules) = with_terms(&self.predicted, self.rules, implied);
         label(&schema, &mut inputs, &mut outputs);

@@ -95,7 +95,11 @@ impl Writer<'_> {
                 "The first and last words stay true beyond theirs. \"medium or more\" is the sum \
                  of those words.",
             ),
-            (inputs.clone().any(|(_, it)| it.warp.is_some()), "A prime marks an input as it is read: asinh(u) = ln(u + √(u² + 1)), which is near ln 2u for large u."),
+            (
+                inputs.clone().any(|(_, it)| it.warp.is_some()),
+                "A prime marks an input as it is read: asinh(u) = ln(u + √(u² + 1)), which is near ln \
+                 2u for large u.",
+            ),
             (has_gaussians, "\"about c ± w\" is true to the degree exp(-(x - c)² / 2w²)."),
             (
                 self.base.start().is_some(),
@@ -107,7 +111,10 @@ impl Writer<'_> {
             ),
             (self.wording.names_classes(), "The strongest rule names the class."),
             (self.wording.gives_log_odds(), "Log odds z give the probability 1 / (1 + exp(-z))."),
-            (self.schema.threshold().is_some(), "The second class is named if its probability reaches the threshold."),
+            (
+                self.schema.threshold().is_some(),
+                "The second class is named if its probability reaches the threshold.",
+            ),
             (
                 has_scores && !self.wording.gives_log_odds(),
                 "The highest score wins. Each class's probability is in proportion to exp(score).",
@@ -187,7 +194,8 @@ impl Writer<'_> {
             vec![definitions.unwrap_or_else(|| if is_unused { UNUSED } else { NUMBER }.to_owned())];
         let warp = self.base.inputs()[input].warp.filter(|_| !is_unused);
         // A warp can hinge on a value's last digits.
-        let position = |value: f64| warp.map_or_else(|| self.wording.position(input, value), |_| rounded(value, 12));
+        let position =
+            |value: f64| warp.map_or_else(|| self.wording.position(input, value), |_| rounded(value, 12));
         parts.extend(warp.map(|warp| format!("{READ_AS} {}", warp.formula("x"))));
         if !is_unused && !self.base.is_plain() {
             let (low, high) = self.base.inputs()[input].given_range();

@@ -29,16 +29,22 @@ pub(super) fn add(sheets: &mut Sheets, schema: &Schema, base: &RuleBase, wording
             vec![None; span.len()]
         });
     }
-    let value = |(formula, input): (Option<String>, &Input)| {
+    let value = |((formula, input), (low, high)): ((Option<String>, &Input), (f64, f64))| {
         let Some(mut formula) = formula else { return String::new() };
         if let Some(warp) = input.warp {
             let what = "is read as asinh((x - first) / second)";
             let row = sheets.add_words(&input.name, what, [warp.center, warp.width].map(Cell::Number));
             formula = format!("ASINH(({formula}-{})/{})", fixed("Words", row, 2), fixed("Words", row, 3));
         }
+        if low.is_finite() {
+            let row =
+                sheets.add_words(&input.name_in_rules(), "is held between", [low, high].map(Cell::Number));
+            formula = format!("MIN(MAX({formula},{}),{})", fixed("Words", row, 2), fixed("Words", row, 3));
+        }
         sheets.compute(format!("{} as used", input.name_in_rules()), formula)
     };
-    let values: Vec<String> = formulas.into_iter().zip(base.inputs()).map(value).collect();
+    let ends = base.reading().ends(base.inputs().len());
+    let values: Vec<String> = formulas.into_iter().zip(base.inputs()).zip(ends).map(value).collect();
     let degrees =
         (0..values.len()).map(|input| degrees(sheets, base, wording, input, &values[input])).collect();
     Inputs { values, degrees }
@@ -64,12 +70,14 @@ fn encoded(sheets: &mut Sheets, source: &Source, cell: &str, marks: &str) -> Vec
             let mut loose = place_where(format!("LOWER(TRIM({cell}))=LOWER(TRIM({known}))"));
             // A spreadsheet turns such a label into a number as it is typed.
             if levels.iter().any(|level| as_number(level).is_some()) {
-                let number = |level: &String| as_number(level).map_or(Cell::Text("-".to_owned()), Cell::Number);
+                let number =
+                    |level: &String| as_number(level).map_or(Cell::Text("-".to_owned()), Cell::Number);
                 let row = sheets.add_words(&label, "as numbers", levels.iter().map(number));
                 let equal = place_where(format!("{}=N({cell})", fixed_range("Words", row, 2, levels.len())));
                 loose = format!("IF(OR(ISNUMBER({cell}),ISLOGICAL({cell})),{equal},{loose})");
             }
-            let formula = format!("IF({exact}>0,{exact},IF({is_blank},{},{loose}))", u8::from(source.marks_missing));
+            let formula =
+                format!("IF({exact}>0,{exact},IF({is_blank},{},{loose}))", u8::from(source.marks_missing));
             let place = sheets.compute(format!("{label}: category number"), formula);
             let indicator = |level: usize| {
                 format!("IF({place}=0,{},IF({place}={},1,0))", literal(shares[level]), level + 1)

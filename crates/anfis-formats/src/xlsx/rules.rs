@@ -75,7 +75,9 @@ fn list(sheets: &mut Sheets, base: &RuleBase, wording: &Wording, names: &[String
     for output in base.outputs() {
         headings.push(output.name.clone());
         headings.extend(
-            base.inputs()[..slopes].iter().map(|input| format!("{} per {}", output.name, input.name_in_rules())),
+            base.inputs()[..slopes]
+                .iter()
+                .map(|input| format!("{} per {}", output.name, input.name_in_rules())),
         );
     }
     sheets.rules.push(headings.into_iter().map(Cell::Text).collect());

@@ -101,7 +101,9 @@ class Predictor(BaseEstimator):
         self.__dict__ = new.__dict__
         return self
 
-    def _prepared(self: Self, X: Any, y: Any, sample_weight: Any, groups: Any, classes: Any = None) -> tuple[Self, Examples]:
+    def _prepared(
+        self: Self, X: Any, y: Any, sample_weight: Any, groups: Any, classes: Any = None
+    ) -> tuple[Self, Examples]:
         """A copy that knows the columns and classes, and the rows for the library."""
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
@@ -112,7 +114,15 @@ class Predictor(BaseEstimator):
         return new, new._examples(inputs, y, sample_weight)._replace(groups=_data.groups(groups))
 
     def validate(
-        self, X: Any, y: Any, *, folds: int = 5, repeats: int = 1, groups: Any = None, time_order: bool = False, sample_weight: Any = None
+        self,
+        X: Any,
+        y: Any,
+        *,
+        folds: int = 5,
+        repeats: int = 1,
+        groups: Any = None,
+        time_order: bool = False,
+        sample_weight: Any = None,
     ) -> Findings:
         """Cross-validate what `fit` would do, beside a linear model. The estimator stays as it is.
 
@@ -135,11 +145,16 @@ class Predictor(BaseEstimator):
         if time_order and groups is not None:
             raise ValueError("rows are split by `groups` or in `time_order`, and not by both")
         new, examples = self._prepared(X, y, sample_weight, groups)
-        named, folding = (new._class_weights(), new._directions()), (max(folds, 0), max(repeats, 0), time_order)
-        return Findings._of(_native.validate(examples, self._settings(), named, new._start(), folding, self.n_jobs))
+        named, folding = (
+            (new._class_weights(), new._directions()),
+            (max(folds, 0), max(repeats, 0), time_order),
+        )
+        return Findings._of(
+            _native.validate(examples, self._settings(), named, new._start(), folding, self.n_jobs)
+        )
 
     def compare(self, X: Any, y: Any, *, folds: int = 5, groups: Any = None) -> Findings:
-        """Cross-validate the styles, partitions, shapes and models, each with those of these settings that it has.
+        """Cross-validate the styles, partitions, shapes and models. Each takes the settings that it has.
 
         Returns
         -------
@@ -322,7 +337,15 @@ class Predictor(BaseEstimator):
         """A pandas frame with a row per word: its input, its peak, and where its degree ends."""
         return _data.frame_like(None, self._fitted().word_table())
 
-    def report(self, X: Any, y: Any, path: Path | None = None, *, figures: Path | None = None, surface: Sequence[str] = ()) -> Report:
+    def report(
+        self,
+        X: Any,
+        y: Any,
+        path: Path | None = None,
+        *,
+        figures: Path | None = None,
+        surface: Sequence[str] = (),
+    ) -> Report:
         """Make one self-contained HTML page of the rules, the sets, and the scores on these rows.
 
         Parameters

@@ -129,7 +129,7 @@ class Classifier(ClassifierMixin, Predictor):
         return [(written.get(label, str(label)), weight) for label, weight in self.class_weight.items()]
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's class: the likeliest, or as `threshold` says. The columns of a frame are found by name."""
+        """Each row's class: the likeliest, or as `threshold` says. A frame's columns are found by name."""
         places = self._fitted().decisions(self._outputs(X))
         return self.classes_[places]
 

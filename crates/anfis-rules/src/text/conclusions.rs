@@ -52,7 +52,9 @@ impl Wording<'_> {
 
     /// At least one.
     pub(super) fn conclusions(&self, rule: &Rule) -> Vec<String> {
-        if let (Some(column), Some(class)) = (&self.class_column, self.named_class(rule).filter(|_| self.names_classes)) {
+        if let (Some(column), Some(class)) =
+            (&self.class_column, self.named_class(rule).filter(|_| self.names_classes))
+        {
             return vec![format!("{} is {}", spoken(column), spoken(&self.base.outputs()[class].name))];
         }
         let conclusion = |(output, consequent): (usize, Consequent)| {

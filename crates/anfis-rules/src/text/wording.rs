@@ -60,7 +60,8 @@ impl<'a> Wording<'a> {
             vocabularies: base.inputs().iter().map(Vocabulary::of).collect(),
             levels: indicator_spans(base.inputs()).filter_map(levels).collect(),
             digits: if base.is_plain() { EXACT } else { USUAL_DIGITS },
-            class_column: None, names_classes: false,
+            class_column: None,
+            names_classes: false,
         }
     }
 

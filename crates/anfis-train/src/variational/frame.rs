@@ -127,10 +127,8 @@ fn explained_share(sorted: &[(f64, usize)], targets: &Matrix) -> f64 {
     while !rest.is_empty() {
         let edge = rest[(sorted.len() / recipe::RELEVANCE_BINS).min(rest.len() - 1)].0;
         let (bin, after) = rest.split_at(rest.partition_point(|&(value, _)| value <= edge));
-        for output in 0..targets.columns() {
-            explained +=
-                bin.iter().map(|&(_, row)| targets[row][output]).sum::<f64>().powi(2) / bin.len() as f64;
-        }
+        let sum = |output: usize| bin.iter().map(|&(_, row)| targets[row][output]).sum::<f64>();
+        explained += (0..targets.columns()).map(|output| sum(output).powi(2) / bin.len() as f64).sum::<f64>();
         rest = after;
         bins += 1.0;
     }

@@ -50,9 +50,12 @@ impl<'a> VariationalLearner<'a> {
     pub fn new(task: Task<'a>, observer: &dyn Observer) -> Result<Self> {
         let training = task.training;
         let rows = training.rows();
-        let recipe = if training.has_classes() { recipe::FOR_CLASSES } else { recipe::FOR_NUMBERS };
-        let mut recipe = if task.origin.is_some() { recipe.for_a_lesson() } else { recipe };
-        if task.origin.is_none() { recipe.consequent_rate *= crate::knob("cr", 1.0); recipe.sharpness_variance *= crate::knob("sv", 1.0); recipe.jitter *= crate::knob("j", 1.0); }
+        let recipe = match (training.has_classes(), task.origin.is_some()) {
+            (false, false) => recipe::FOR_NUMBERS,
+            (false, true) => recipe::FOR_TAUGHT_NUMBERS,
+            (true, false) => recipe::FOR_CLASSES,
+            (true, true) => recipe::FOR_TAUGHT_CLASSES,
+        };
         let real_rows = task.origin.map_or(rows, |origin| origin.rows.rows());
         let mut generator = random::seeded(task.seed);
         let sample = training.select(&random::sample(rows, recipe::SAMPLE_ROWS, &mut generator))?;
@@ -67,7 +70,8 @@ impl<'a> VariationalLearner<'a> {
         let steps = match task.epochs {
             Some(epochs) => epochs.saturating_mul(rows).div_ceil(batch),
             None if task.origin.is_some() => {
-                (crate::knob("ssteps", 0.7) * recipe::steps(real_rows, sizes.rules, forward.coefficients()) as f64) as usize
+                (recipe::LESSON_STEPS * recipe::steps(real_rows, sizes.rules, forward.coefficients()) as f64)
+                    as usize
             }
             None => recipe::steps(rows, sizes.rules, forward.coefficients()),
         };
@@ -137,7 +141,7 @@ impl<'a> VariationalLearner<'a> {
             return;
         }
         let Task { training, origin, .. } = self.task;
-        let all_rows = origin.map_or(training.rows(), |origin| crate::knob("keep", recipe::TAUGHT_EVIDENCE as f64) as usize * origin.rows.rows());
+        let all_rows = origin.map_or(training.rows(), |origin| recipe::TAUGHT_EVIDENCE * origin.rows.rows());
         let loss = self.loss.with_noise(origin.map_or(&[], |origin| origin.noise));
         let kept = prune::needed_rules(&self.posterior.means, &self.frame, &loss, &self.sample, all_rows);
         self.posterior.keep_rules(&kept);

@@ -99,12 +99,13 @@ impl Variational {
         self.check()?;
         check::count("input columns", variables.inputs.len(), training.inputs().columns())?;
         check::count("target columns", variables.outputs.len(), training.targets().columns())?;
-        let most = if origin.is_some() { crate::knob("R", TAUGHT_RULES as f64) as usize } else { AUTOMATIC_RULES };
+        let most = if origin.is_some() { TAUGHT_RULES } else { AUTOMATIC_RULES };
         let rules = self.rules.unwrap_or((training.rows() / ROWS_PER_RULE).clamp(2, most));
         anfis_rules::check_size(rules, variables.inputs.len(), variables.outputs.len())?;
 
         let removes_rules = self.rules.is_none();
-        let task = Task { training, origin, checking, rules, removes_rules, epochs: self.epochs, seed: self.seed };
+        let task =
+            Task { training, origin, checking, rules, removes_rules, epochs: self.epochs, seed: self.seed };
         let mut learner = VariationalLearner::new(task, observer)?;
         let driver = Driver {
             stage: "learning rules",

@@ -18,7 +18,13 @@ pub(super) struct Posterior {
 
 impl Posterior {
     /// The background rule, and a rule at each of `starts`, for so many rows in all and in a batch.
-    pub fn new(frame: &Frame, starts: &[Vec<f64>], outputs: usize, (rows, batch): (usize, usize), recipe: Recipe) -> Self {
+    pub fn new(
+        frame: &Frame,
+        starts: &[Vec<f64>],
+        outputs: usize,
+        (rows, batch): (usize, usize),
+        recipe: Recipe,
+    ) -> Self {
         let sizes = Sizes { rules: starts.len() + 1, inputs: frame.width(), outputs };
         let mut parameters = Parameters::zeros(sizes);
         parameters.sharpness.values.fill((sizes.inputs as f64).powf(recipe::START_SHARPNESS_POWER));
@@ -184,7 +190,11 @@ impl Posterior {
     }
 }
 
-fn prior_beliefs(Sizes { rules, inputs, outputs }: Sizes, to_curvature: f64, recipe: &Recipe) -> Families<Belief> {
+fn prior_beliefs(
+    Sizes { rules, inputs, outputs }: Sizes,
+    to_curvature: f64,
+    recipe: &Recipe,
+) -> Families<Belief> {
     let alike = |variance: f64, count: usize| Belief::new(repeat_n(variance, count), to_curvature);
     let formulas = |constant: f64, slope: f64, count: usize| {
         Belief::new(repeat_n(constant, count).chain(repeat_n(slope, inputs * count)), to_curvature)

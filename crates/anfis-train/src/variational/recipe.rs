@@ -179,7 +179,7 @@ pub const RECORDED_ROWS: usize = 512;
 // The number of steps. These set the time of a fit, and were searched together.
 
 /// The arithmetic operations to spend on a table of this many rows, whose steps each cost this much.
-const BUDGET: f64 = 4.5e9;
+const BUDGET: f64 = 2.7e9;
 const USUAL_ROWS: f64 = 1000.0;
 const USUAL_STEP_COST: f64 = 5e5;
 /// The budget grows with these powers of the rows and of a step's cost, so more slowly than either.
@@ -193,7 +193,7 @@ const MOST_STEPS_PER_ROW: usize = 100;
 /// Warming up, pruning and settling need this many steps, whatever they cost.
 const FEWEST_STEPS: usize = 1000;
 /// Learning from a teacher takes this share of the steps that its real rows would.
-pub const LESSON_STEPS: f64 = 0.5;
+pub const LESSON_STEPS: f64 = 0.7;
 /// A step's cost in operations: for each rule on each row, and for each parameter.
 const COST_PER_SHARE: usize = 64;
 const COST_PER_PARAMETER: usize = 200;
@@ -229,11 +229,11 @@ pub struct Recipe {
 
 pub const FOR_NUMBERS: Recipe = Recipe {
     premise_rate: 0.03,
-    consequent_rate: 0.02,
+    consequent_rate: 0.04,
     temperature: 0.25,
     prior_weight: 0.65,
-    jitter: 0.15,
-    sharpness_variance: 4.0,
+    jitter: 0.075,
+    sharpness_variance: 12.0,
     slope_variance: 0.8,
     constant_variance: 0.4,
     shared_variance: 1.0,
@@ -253,12 +253,10 @@ pub const FOR_CLASSES: Recipe = Recipe {
     pooling: 5.0,
 };
 
-impl Recipe {
-    /// Made-up rows have little noise to guard against, and get fewer steps. Searched.
-    pub fn for_a_lesson(self) -> Self {
-        Self { temperature: crate::knob("sT", 0.4) * self.temperature, consequent_rate: crate::knob("scr", 1.5) * self.consequent_rate, ..self }
-    }
-}
+/// Made-up rows have little noise to guard against.
+pub const FOR_TAUGHT_NUMBERS: Recipe =
+    Recipe { consequent_rate: 0.03, temperature: 0.1, jitter: 0.15, sharpness_variance: 4.0, ..FOR_NUMBERS };
+pub const FOR_TAUGHT_CLASSES: Recipe = Recipe { consequent_rate: 0.165, temperature: 0.14, ..FOR_CLASSES };
 
 /// The rows in a batch, for a table of so many.
 pub fn batch_rows(rows: usize) -> usize {
@@ -271,5 +269,5 @@ pub fn steps(rows: usize, rules: usize, coefficients: usize) -> usize {
     let cost = (batch_rows(rows) * per_row + COST_PER_PARAMETER * coefficients) as f64;
     let for_rows = (rows.min(BUDGETED_ROWS) as f64 / USUAL_ROWS).powf(BUDGET_ROW_POWER).max(LEAST_BUDGET);
     let for_cost = (cost / USUAL_STEP_COST).powf(BUDGET_COST_POWER);
-    ((crate::knob("steps", 0.6) * BUDGET * for_rows * for_cost / cost) as usize).min(MOST_STEPS_PER_ROW * rows).max(FEWEST_STEPS)
+    ((BUDGET * for_rows * for_cost / cost) as usize).min(MOST_STEPS_PER_ROW * rows).max(FEWEST_STEPS)
 }

@@ -168,7 +168,13 @@ fn a_step_moves_the_means_and_sets_the_draws_as_the_equations_say() {
     let [examples, ..] = tasks();
     let frame = Frame::new(&examples, &examples);
     let recipe = recipe::FOR_NUMBERS;
-    let mut posterior = Posterior::new(&frame, &uniform(RULES - 1, INPUTS, 4).to_rows(), 2, ROWS, recipe);
+    let mut posterior = Posterior::new(
+        &frame,
+        &uniform(RULES - 1, INPUTS, 4).to_rows(),
+        2,
+        (ROWS, recipe::batch_rows(ROWS)),
+        recipe,
+    );
     let before = posterior.means.parameters.clone();
     let gradient = random_rules(2).parameters;
     // At a tenth of the steps, the priors and the draws are at 0.4 of their strength.
@@ -241,7 +247,8 @@ fn stepped(step: usize) -> (Posterior, Parameters, Frame) {
     let [examples, ..] = tasks();
     let frame = Frame::new(&examples, &examples);
     let starts = uniform(RULES - 1, INPUTS, 4).to_rows();
-    let mut posterior = Posterior::new(&frame, &starts, 2, ROWS, recipe::FOR_NUMBERS);
+    let mut posterior =
+        Posterior::new(&frame, &starts, 2, (ROWS, recipe::batch_rows(ROWS)), recipe::FOR_NUMBERS);
     let mut gradient = random_rules(2).parameters;
     gradient.sharpness.values.iter_mut().for_each(|g| *g *= 0.03);
     posterior.step(&gradient, &frame, step, 0.5);

@@ -68,7 +68,9 @@ impl Repeats {
         let pairs: Vec<_> =
             runs().flat_map(|run| run.windows(2)).map(|pair| (pair[0].1, pair[1].1)).collect();
         let step = pairs.len().div_ceil(MOST_PAIRS).max(1);
-        let is_count = [0, 1].into_iter().any(|first| runs().zip(first..).all(|(run, number)| run[0].0 == f64::from(number)));
+        let is_count = [0, 1]
+            .into_iter()
+            .any(|first| runs().zip(first..).all(|(run, number)| run[0].0 == f64::from(number)));
         Self { input, is_count, chance, pairs: pairs.into_iter().step_by(step).collect() }
     }
 

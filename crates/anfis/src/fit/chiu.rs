@@ -117,7 +117,7 @@ impl Chiu {
             let trial = tuning.tune(&untuned, &sample, Some(checking), job.observer)?;
             Ok((mistakes(job, &trial.rules, checking)?, trial))
         })?;
-        Ok((radius, Some(trial).filter(|_| sample.rows() == job.training.rows())))
+        Ok((radius, (sample.rows() == job.training.rows()).then_some(trial)))
     }
 
     fn untuned(&self, job: &Job, radius: f64, rows: &Examples) -> Result<RuleBase> {

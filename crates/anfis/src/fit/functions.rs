@@ -31,7 +31,7 @@ pub(super) fn fit(job: &Job, settings: &FuzzyFunctions) -> Result<Outcome> {
                     Ok((job.checking_loss(&trial)?, trial))
                 },
             )?;
-            (count, Some(trial).filter(|_| sample.rows() == job.training.rows()))
+            (count, (sample.rows() == job.training.rows()).then_some(trial))
         }
     };
     let trial = trial.map_or_else(|| fit(count, job.training), Ok)?;

@@ -27,6 +27,8 @@ pub(super) struct Job<'a> {
     /// Linear or logistic regression on all rows, and on each trial's training rows.
     pub linear: Trained,
     pub lines: Vec<Predictor>,
+    /// Whether the rows are dated or a series, so that later ones may well leave the range of these.
+    pub is_in_time: bool,
     pub seed: u64,
     pub observer: &'a dyn Observer,
     target_scaling: Scaling,
@@ -94,6 +96,7 @@ impl<'a> Job<'a> {
             trials,
             linear,
             lines,
+            is_in_time: data.moments.is_some() || schema.horizon() > 0,
             seed,
             observer,
             target_scaling,

@@ -109,7 +109,9 @@ impl FitMethod {
             (Self::Automatic(automatic), Choice::Directions(directions)) => {
                 automatic.directions.clone_from(directions)
             }
-            (Self::Automatic(automatic), &Choice::Warps(may_warp)) => automatic.precise.keeps_scales = !may_warp,
+            (Self::Automatic(automatic), &Choice::Warps(may_warp)) => {
+                automatic.precise.keeps_scales = !may_warp
+            }
             (_, &Choice::Warps(may_warp)) => return !may_warp,
             (_, &Choice::Style(style)) => return style != Style::Plain,
             (Self::Chiu(chiu), &Choice::Epochs(epochs)) => chiu.tuning.epochs = Some(epochs),

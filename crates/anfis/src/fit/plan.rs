@@ -72,7 +72,11 @@ impl Plan<'_> {
             (0.0..1.0).contains(&fraction),
             "at least 0 and below 1",
         )?;
-        let mut schema = data.schema.clone().with_threshold(self.threshold.or(data.schema.threshold()))?.with_bounds(self.bounds.unwrap_or(data.schema.bounds()))?;
+        let mut schema = data
+            .schema
+            .clone()
+            .with_threshold(self.threshold.or(data.schema.threshold()))?
+            .with_bounds(self.bounds.unwrap_or(data.schema.bounds()))?;
         require_within(schema.bounds(), data)?;
         let directions = match &self.method {
             FitMethod::Automatic(method) => method.directions_in(&schema)?,
@@ -98,7 +102,9 @@ impl Plan<'_> {
                 summary::made_readable(outcome.fitted, all, !method.keep_order)?
             }
             FitMethod::Automatic(_) if outcome.fitted.rules().is_some_and(RuleBase::is_plain) => {
-                schema = schema.with_stand_ins(|indicators, shares| summary::typical_level(&outcome.fitted, all, indicators, shares))?;
+                schema = schema.with_stand_ins(|indicators, shares| {
+                    summary::typical_level(&outcome.fitted, all, indicators, shares)
+                })?;
                 outcome.fitted
             }
             _ => summary::made_readable(outcome.fitted, all, true)?,
@@ -127,8 +133,8 @@ impl Plan<'_> {
         Ok(Model::new(schema, fitted, Some(linear), record)?.with_notes(notes))
     }
 
-    /// Records the scores and what intervals need, and returns notes on them. The rows come as they were given
-    /// and as they were learned.
+    /// Records the scores and what intervals need, and returns notes on them. The rows come as they were
+    /// given and as they were learned.
     pub(super) fn score(
         &self,
         mut unseen: Unseen,
@@ -150,11 +156,16 @@ impl Plan<'_> {
     /// What could make the score mislead.
     fn caveats(&self, data: &Dataset, record: &Record) -> Vec<Note> {
         let Some(held_out) = &record.held_out else { return Vec::new() };
-        let is_given = matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_)));
-        let mut notes = Vec::from_iter((is_given && held_out.scoring != Scoring::Validation).then_some(Note::GivenRules));
+        let is_given =
+            matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_)));
+        let mut notes =
+            Vec::from_iter((is_given && held_out.scoring != Scoring::Validation).then_some(Note::GivenRules));
         let classes = ColumnSummary::weighted(data.examples.targets(), data.examples.weights());
         for (label, class) in data.schema.target().classes().into_iter().flatten().zip(classes) {
-            if self.threshold.is_none() && class.mean > DOMINANT && held_out.scores[0] < class.mean + held_out.errors[0] {
+            if self.threshold.is_none()
+                && class.mean > DOMINANT
+                && held_out.scores[0] < class.mean + held_out.errors[0]
+            {
                 notes.push(Note::CommonestClass { label: label.clone(), share: class.mean });
             }
         }
@@ -237,11 +248,8 @@ impl Plan<'_> {
             (fewest..LARGE).contains(&arrangement.bundles()) && self.validation_fraction != Some(0.0);
         let crosswise = is_small && self.is_automatic() && self.validation_fraction.is_none();
         let nested = is_small && !self.is_automatic();
-        let splits = if crosswise {
-self.folds(arrangement)?
-        } else {
-            self.hold_out(rows)?.into_iter().collect()
-        };
+        let splits =
+            if crosswise { self.folds(arrangement)? } else { self.hold_out(rows)?.into_iter().collect() };
         let mut trials = Vec::new();
         let mut scored = Vec::new();
         for split in splits {
@@ -322,7 +330,7 @@ self.folds(arrangement)?
             run(&first, Some(&second))?;
             run(&second, Some(&first))?;
         }
-        let (outcome, linear) = run(&whole, Some(&whole).filter(|_| self.is_scored && !spoils))?;
+        let (outcome, linear) = run(&whole, (self.is_scored && !spoils).then_some(&whole))?;
         Ok((outcome, linear, Scoring::Validation))
     }
 
@@ -352,7 +360,12 @@ self.folds(arrangement)?
 fn require_within(bounds: Bounds, data: &Dataset) -> Result<()> {
     let targets = data.examples.targets().values();
     let outside = targets.iter().filter(|value| !(bounds.low()..=bounds.high()).contains(value)).count();
-    ensure!(2 * outside <= targets.len(), Incompatible, "{outside} of the {} targets lie outside the bounds", targets.len());
+    ensure!(
+        2 * outside <= targets.len(),
+        Incompatible,
+        "{outside} of the {} targets lie outside the bounds",
+        targets.len()
+    );
     Ok(())
 }
 

@@ -123,7 +123,9 @@ impl Unseen {
         let outputs = rows.targets().columns();
         let predicted = Matrix::computed(self.predicted, outputs);
         let linear = Matrix::computed(self.linear, outputs);
-        let scores = |predicted: &Matrix| Metrics::at_threshold(&rows, predicted, threshold).map(|metrics| metrics.scores());
+        let scores = |predicted: &Matrix| {
+            Metrics::at_threshold(&rows, predicted, threshold).map(|metrics| metrics.scores())
+        };
         let mut held_out = HeldOut::new(rows.rows(), scores(&predicted)?, scores(&linear)?);
         held_out.scoring = scoring;
         held_out.errors = Metrics::standard_errors(&rows, &predicted, Some(&self.units), threshold)?;

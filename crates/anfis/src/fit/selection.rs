@@ -1,7 +1,7 @@
 //! Choosing the input columns by cross-validation.
 //!
-//! A quick fit ranks the columns, and the method is tried on the first one, two and so on. Each fold makes its own
-//! ranking, and is scored with the count that the other folds choose.
+//! A quick fit ranks the columns, and the method is tried on the first one, two and so on. Each fold makes
+//! its own ranking, and is scored with the count that the other folds choose.
 
 use anfis_core::{ColumnSummary, Error, Matrix, Observer, Result, Scaling, ensure, parallel};
 use anfis_record::Scoring;
@@ -28,7 +28,12 @@ struct Tried {
 
 impl Plan<'_> {
     /// Fits, after any selection of inputs.
-    pub fn fit(&self, data: &Dataset, validation: Option<&Dataset>, observer: &dyn Observer) -> Result<Model> {
+    pub fn fit(
+        &self,
+        data: &Dataset,
+        validation: Option<&Dataset>,
+        observer: &dyn Observer,
+    ) -> Result<Model> {
         if !self.selects_inputs {
             return self.fit_all_inputs(data, validation, observer);
         }
@@ -38,15 +43,21 @@ impl Plan<'_> {
         validation.map_or(Ok(()), |rows| rows.require_columns_of(&data.schema))?;
         let weighted = self.class_weights.apply(data, data)?;
         let arrangement = Arrangement::of(&weighted);
-        ensure!(arrangement.bundles() >= FEWEST_ROWS, TooFewRows, "selecting inputs needs {FEWEST_ROWS} rows or groups");
+        ensure!(
+            arrangement.bundles() >= FEWEST_ROWS,
+            TooFewRows,
+            "selecting inputs needs {FEWEST_ROWS} rows or groups"
+        );
         let splits = self.folds(&arrangement)?;
-        let folds: Vec<[Dataset; 2]> = splits.iter().map(|split| weighted.split(split)).collect::<Result<_>>()?;
+        let folds: Vec<[Dataset; 2]> =
+            splits.iter().map(|split| weighted.split(split)).collect::<Result<_>>()?;
         let (counts, tried) = self.try_counts(&weighted, &folds, observer)?;
 
         let kept = first(&self.ranking(data, observer)?, counts[choice(&tried, None)]);
         let narrow = data.with_sources(&kept)?;
         let validation = validation.map(|rows| rows.with_sources(&kept)).transpose()?;
-        let plan = Plan { is_scored: self.is_scored && validation.is_some(), ..self.for_inputs(data, &kept)? };
+        let plan =
+            Plan { is_scored: self.is_scored && validation.is_some(), ..self.for_inputs(data, &kept)? };
         let model = plan.fit_all_inputs(&narrow, validation.as_ref(), observer)?;
         let (schema, fitted, baseline, mut record, mut notes) = model.into_parts();
         if self.is_scored && validation.is_none() {
@@ -65,8 +76,8 @@ impl Plan<'_> {
         Ok(Model::new(schema, fitted, baseline, record)?.with_notes(notes))
     }
 
-    /// The counts of columns that the method can take, and for each what it gave on every fold. The rows have their
-    /// classes' weights already.
+    /// The counts of columns that the method can take, and for each what it gave on every fold. The rows have
+    /// their classes' weights already.
     fn try_counts(
         &self,
         data: &Dataset,
@@ -85,7 +96,9 @@ impl Plan<'_> {
         let larger = |&count: &usize| (count < all).then(|| (count + count.div_ceil(3)).min(all));
         let (mut counts, mut tried) = (Vec::new(), Vec::new());
         for count in std::iter::successors(Some(fewest), larger) {
-            let of_folds = parallel::map(&ranked, |(fold, ranking)| plan.tried(fold, &first(ranking, count), &scaling, observer));
+            let of_folds = parallel::map(&ranked, |(fold, ranking)| {
+                plan.tried(fold, &first(ranking, count), &scaling, observer)
+            });
             match of_folds {
                 Ok(of_folds) => tried.push(of_folds),
                 Err(Error::TooLarge(_) | Error::TooManyClusters { .. }) if !counts.is_empty() => break,
@@ -97,7 +110,13 @@ impl Plan<'_> {
         Ok((counts, tried))
     }
 
-    fn tried(&self, [training, test]: &[Dataset; 2], kept: &[usize], scaling: &Scaling, observer: &dyn Observer) -> Result<Tried> {
+    fn tried(
+        &self,
+        [training, test]: &[Dataset; 2],
+        kept: &[usize],
+        scaling: &Scaling,
+        observer: &dyn Observer,
+    ) -> Result<Tried> {
         let plan = self.for_inputs(training, kept)?;
         let model = plan.fit_all_inputs(&training.with_sources(kept)?, None, observer)?;
         let rows = test.with_sources(kept)?.examples;
@@ -130,7 +149,10 @@ impl Plan<'_> {
         let FitMethod::Automatic(method) = &self.method else { return Ok(Vec::new()) };
         let directions = method.directions_in(&data.schema)?;
         let spans = data.schema.spans().enumerate();
-        Ok(spans.filter(|(_, (_, span))| directions.iter().any(|it| it.0 == span.start)).map(|it| it.0).collect())
+        Ok(spans
+            .filter(|(_, (_, span))| directions.iter().any(|it| it.0 == span.start))
+            .map(|it| it.0)
+            .collect())
     }
 
     /// The same plan for some of the columns.
@@ -140,7 +162,12 @@ impl Plan<'_> {
             && let Start::Grid(sets) = &mut method.start
         {
             let inputs = data.inputs_of(kept);
-            ensure!(inputs.len() <= MOST_GRID_INPUTS, TooLarge, "{} inputs are too many for a grid", inputs.len());
+            ensure!(
+                inputs.len() <= MOST_GRID_INPUTS,
+                TooLarge,
+                "{} inputs are too many for a grid",
+                inputs.len()
+            );
             if sets.len() == data.schema.width() {
                 *sets = picked(sets, &inputs);
             }
@@ -155,7 +182,8 @@ fn first(ranking: &[usize], count: usize) -> Vec<usize> {
     places
 }
 
-/// The place of the smallest count that trails the best by at most a standard error, on all folds but any one.
+/// The place of the smallest count that trails the best by at most a standard error, on all folds but any
+/// one.
 fn choice(tried: &[Vec<Tried>], left_out: Option<usize>) -> usize {
     let losses = |folds: &Vec<Tried>| -> Vec<f64> {
         let others = folds.iter().enumerate().filter(|(fold, _)| Some(*fold) != left_out);
@@ -163,6 +191,7 @@ fn choice(tried: &[Vec<Tried>], left_out: Option<usize>) -> usize {
     };
     let losses: Vec<Vec<f64>> = tried.iter().map(losses).collect();
     let best = losses.iter().min_by(|a, b| mean(a).total_cmp(&mean(b)));
-    let is_as_good = |own: &Vec<f64>| best.map(|best| gain_and_error(own, best)).is_some_and(|(lag, error)| lag <= error);
+    let is_as_good =
+        |own: &Vec<f64>| best.map(|best| gain_and_error(own, best)).is_some_and(|(lag, error)| lag <= error);
     losses.iter().position(is_as_good).unwrap_or(0)
 }

@@ -32,8 +32,8 @@ pub(super) fn made_readable(predictor: Predictor, rows: &Examples, reorder: bool
     Ok(Predictor::of_rules(base.select_rules(&order)?.name_sets(), rows.has_classes()))
 }
 
-/// The level of a column of categories whose predictions are nearest to the mean over all levels. Of levels that
-/// the rules do not tell apart, it is the commonest.
+/// The level of a column of categories whose predictions are nearest to the mean over all levels. Of levels
+/// that the rules do not tell apart, it is the commonest.
 pub(super) fn typical_level(
     predictor: &Predictor,
     rows: &Examples,
@@ -56,7 +56,8 @@ pub(super) fn typical_level(
     let means: Vec<f64> = (0..by_level[0].len()).map(mean).collect();
     let distance = |own: &Vec<f64>| own.iter().zip(&means).map(|(own, mean)| (own - mean).powi(2)).sum();
     let distances: Vec<f64> = by_level.iter().map(distance).collect();
-    let nearer = |&a: &usize, &b: &usize| distances[a].total_cmp(&distances[b]).then(shares[b].total_cmp(&shares[a]));
+    let nearer =
+        |&a: &usize, &b: &usize| distances[a].total_cmp(&distances[b]).then(shares[b].total_cmp(&shares[a]));
     Ok((0..shares.len()).min_by(nearer).unwrap_or(0))
 }
 

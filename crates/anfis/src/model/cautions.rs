@@ -45,7 +45,13 @@ impl Model {
 
     #[inline]
     fn reach(&self) -> f64 {
-        if self.rules().is_some_and(|base| base.logic().combine == Combine::WeightedSum) && self.baseline.is_some() { FLAT_REACH } else { REACH }
+        if self.rules().is_some_and(|base| base.logic().combine == Combine::WeightedSum)
+            && self.baseline.is_some()
+        {
+            FLAT_REACH
+        } else {
+            REACH
+        }
     }
 }
 

@@ -77,8 +77,21 @@ impl Model {
         if self.record.checksum == Some(data.checksum()) {
             notes.push(Note::TrainingRows);
         }
-        let (metrics, baseline) = (Metrics::at_threshold(rows, &predicted, threshold)?, Metrics::at_threshold(rows, &baseline, threshold)?);
-        Ok(Evaluation { data, predicted, metrics, baseline, baseline_name, errors, baseline_errors, threshold, notes })
+        let (metrics, baseline) = (
+            Metrics::at_threshold(rows, &predicted, threshold)?,
+            Metrics::at_threshold(rows, &baseline, threshold)?,
+        );
+        Ok(Evaluation {
+            data,
+            predicted,
+            metrics,
+            baseline,
+            baseline_name,
+            errors,
+            baseline_errors,
+            threshold,
+            notes,
+        })
     }
 }
 

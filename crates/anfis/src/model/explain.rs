@@ -106,15 +106,21 @@ impl Model {
         is_softmax && self.schema.target().outputs().len() == 2
     }
 
-    /// For each input that has words, those that hold, and for a warped one what rules read.
+    /// For each input that has words, those that hold, and for a warped or held one what rules read.
     fn degrees_in_words(&self, base: &RuleBase, row: &[f64]) -> String {
         let wording = wording(&self.schema, base);
+        let mut read = row.to_vec();
+        base.reading().apply_to_row(&mut read);
         let line = |(at, &value): (usize, &f64)| {
             let input = &base.inputs()[at];
-            if input.warp.is_some() {
+            if input.warp.is_some() || read[at] != value {
                 let [name, primed] = [input.name.clone(), input.name_in_rules()].map(|it| spoken(&it));
-                let read = rounded(input.read(value), DIGITS);
-                return Some(format!("{name} = {}, so {primed} = {read}\n", rounded(value, 15)));
+                let verb = if read[at] == input.read(value) { "=" } else { "is held at" };
+                return Some(format!(
+                    "{name} = {}, so {primed} {verb} {}\n",
+                    rounded(value, 15),
+                    rounded(read[at], DIGITS)
+                ));
             }
             let Vocabulary::Words(words) = wording.vocabulary(at)? else { return None };
             let degrees = words.sets().into_iter().map(|set| (set.name, set.shape.degree(value)));
@@ -143,7 +149,8 @@ impl Model {
         let mut order: Vec<usize> = (0..labels.len()).collect();
         order.sort_by(|&a, &b| predicted[b].total_cmp(&predicted[a]));
         let named = self.decisions(&Samples::computed(predicted, labels.len()))[0];
-        let threshold = self.schema.threshold().map(|it| format!("; {} is named from {}", labels[1], percent(it)));
+        let threshold =
+            self.schema.threshold().map(|it| format!("; {} is named from {}", labels[1], percent(it)));
         let (chance, threshold) = (percent(predicted[named]), threshold.unwrap_or_default());
         let mut text = format!("{} is {} ({chance}{threshold})\n", target.columns()[0], labels[named]);
         if labels.len() > 2 {

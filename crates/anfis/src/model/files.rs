@@ -181,7 +181,11 @@ impl Model {
                     Unsupported,
                     "a .fis file cannot keep predictions within bounds; export it as .c, .onnx or .xlsx"
                 );
-ensure!(self.schema.threshold().is_none(), Unsupported, "a .fis file cannot hold a threshold; export it as .c, .onnx or .xlsx");
+                ensure!(
+                    self.schema.threshold().is_none(),
+                    Unsupported,
+                    "a .fis file cannot hold a threshold; export it as .c, .onnx or .xlsx"
+                );
                 let written = fis::write(inference.rules(), &settings.prefix)?;
                 notes.extend(written.notes);
                 if self.classes().is_some() {

@@ -180,7 +180,8 @@ impl Model {
         Ok(Matrix::computed(values, columns))
     }
 
-    /// Writes the outputs for one row. A rule base allocates nothing, unless it has warps and over 64 inputs.
+    /// Writes the outputs for one row. A rule base allocates nothing, unless it warps or holds over 64
+    /// inputs.
     ///
     /// # Errors
     /// If the row is not finite, or either slice has the wrong length.

@@ -58,7 +58,9 @@ impl Model {
     /// # Errors
     /// If these are fuzzy functions.
     pub fn rules_to_train(&self) -> Result<RuleBase> {
-        self.rules().cloned().ok_or_else(|| error!(Incompatible, "fuzzy functions cannot be trained further"))
+        // New rows may lie beyond the old ranges.
+        let base = self.rules().map(|base| base.clone().holding_inputs(false));
+        base.ok_or_else(|| error!(Incompatible, "fuzzy functions cannot be trained further"))
     }
 
     /// The same model, with its importance and rule summaries measured on this data. An imported
@@ -75,7 +77,8 @@ impl Model {
         Ok(self)
     }
 
-    /// The same model, naming the second of two classes from this probability on. A held-out score is withdrawn.
+    /// The same model, naming the second of two classes from this probability on. A held-out score is
+    /// withdrawn.
     ///
     /// # Errors
     /// Unless there are two classes, and it lies between 0 and 1.

@@ -31,8 +31,10 @@ pub(crate) fn shown(measure: &str, value: f64) -> String {
 impl Evaluation<'_> {
     /// The metrics of the model and of its baseline as rows of text, the header first.
     pub fn score_table(&self) -> Vec<Vec<String>> {
-        let headings = self.metrics.measures().swap_remove(0).into_iter().map(|(measure, _)| heading(measure));
-        let mut rows = vec![["target", "predicted by"].map(str::to_owned).into_iter().chain(headings).collect()];
+        let headings =
+            self.metrics.measures().swap_remove(0).into_iter().map(|(measure, _)| heading(measure));
+        let mut rows =
+            vec![["target", "predicted by"].map(str::to_owned).into_iter().chain(headings).collect()];
         for (place, name) in self.data.schema().target().columns().iter().enumerate() {
             for (predictor, metrics, errors) in [
                 ("this model", &self.metrics, &self.errors),
@@ -41,7 +43,8 @@ impl Evaluation<'_> {
                 let is_accuracy = matches!(metrics, Metrics::Classes(_));
                 let score = score_text(metrics.scores()[place], errors.get(place).copied(), is_accuracy);
                 let others = metrics.measures().swap_remove(place).into_iter().skip(1);
-                let others = others.map(|(measure, value)| value.map_or(String::new(), |it| shown(measure, it)));
+                let others =
+                    others.map(|(measure, value)| value.map_or(String::new(), |it| shown(measure, it)));
                 rows.push([name.clone(), predictor.to_owned(), score].into_iter().chain(others).collect());
             }
         }

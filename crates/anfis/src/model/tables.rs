@@ -83,9 +83,13 @@ impl Model {
     pub fn degrees(&self, inputs: &(impl AsSamples + ?Sized)) -> Result<Table> {
         let (base, inputs) = (self.rules_for_tables()?, inputs.as_samples()?);
         inputs.require_columns(self.schema.width())?;
+        let read = base.reading().apply(&inputs);
         let column = |(input, set): (usize, FuzzySet)| {
-            let degrees = inputs.column(input).map(|value| set.shape.degree(base.inputs()[input].read(value)));
-            (format!("{} is {}", base.inputs()[input].name_in_rules(), set.name), Cells::Numbers(degrees.collect()))
+            let degrees = read.column(input).map(|value| set.shape.degree(value));
+            (
+                format!("{} is {}", base.inputs()[input].name_in_rules(), set.name),
+                Cells::Numbers(degrees.collect()),
+            )
         };
         Table::from_columns(words(&base, &wording(&self.schema, &base)).into_iter().map(column))
     }

@@ -237,7 +237,7 @@ impl Model {
                 format!(
                     "1 rule, which is {} regression{}",
                     if self.classes().is_some() { "logistic" } else { "linear" },
- if base.warps().0.is_empty() { "" } else { " on warped inputs" }
+                    if base.reading().warps.is_empty() { "" } else { " on warped inputs" }
                 )
             }
             Some(_) => format!("{count} rule{plural}"),

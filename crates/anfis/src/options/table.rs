@@ -98,7 +98,8 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
     ),
     setting("decreasing", "A,B", FIT, "Inputs with which it never rises"),
     setting("bounds", "LOW,HIGH", FIT, "What predictions stay within; either end may be left open"),
-    setting("threshold", "P", FIT, "Name the second of two classes from this probability on").by_default("0.5"),
+    setting("threshold", "P", FIT, "Name the second of two classes from this probability on")
+        .by_default("0.5"),
     switch("select_inputs", FIT, "Keep the fewest inputs that cross-validate as well as any more"),
     setting("model", "KIND", FIT, "anfis, chiu or fuzzy-functions").by_default("anfis"),
     setting(
@@ -171,8 +172,14 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
         .by_default("1")
         .fine(),
     setting("ridge", "L", FIT, "The penalty of least squares").by_default("chosen").fine(),
-    setting("patience", "N", FIT, "Stop after this many epochs without gain on held-out rows; 0 never does")
-        .fine(),
+    setting(
+        "patience",
+        "N",
+        FIT,
+        "Stop after this many epochs without gain on held-out rows, or a tenth on \
+        training rows; 0 never does",
+    )
+    .fine(),
     setting(
         "step",
         "S",

@@ -9,7 +9,7 @@ use anfis::{
 };
 use anfis_testkit::{naive_outputs, random_rule_base, uniform};
 
-use crate::{grades, predict, waves};
+use crate::{decades, grades, predict, waves};
 
 /// A strict run fails without the program, and any other skips the test.
 fn is_installed(program: &str) -> bool {
@@ -191,4 +191,30 @@ fn compiled_c_agrees() {
             &model,
         );
     }
+}
+
+#[test]
+fn c_warps_its_inputs_and_keeps_the_threshold() {
+    if !is_installed("cc") {
+        return;
+    }
+    let (inputs, y) = decades(300, 1);
+    let model = Regressor::new().style(Style::Precise).fit(&inputs, &y).unwrap();
+    assert!(!model.rules().unwrap().reading().warps.is_empty());
+    for rows in [inputs, rows()] {
+        let printed = compiled_outputs(&model, &rows, &ExportSettings::default());
+        assert_close(&printed, &predict(&model, &rows), 1e-9, &model);
+    }
+
+    let text = "predict ill: one of no, yes\nthe threshold is 0.2\nx: number\nalways log odds of yes = x";
+    let folder = tempfile::tempdir().unwrap();
+    Model::from_text(text)
+        .unwrap()
+        .export(folder.path().join("model.c"), &ExportSettings::default())
+        .unwrap();
+    let main = "#include <stdio.h>\n#include \"model.c\"\nint main(void) { double x[] = {-1.4, -1.3};\n\
+                printf(\"%d %d\", anfis_classify(x), anfis_classify(x + 1)); return 0; }\n";
+    std::fs::write(folder.path().join("main.c"), main).unwrap();
+    run(folder.path(), "cc", "-std=c99 -Wall -Werror main.c -o main -lm");
+    assert_eq!(run(folder.path(), folder.path().join("main"), ""), "0 1");
 }

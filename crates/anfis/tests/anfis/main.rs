@@ -10,11 +10,13 @@ mod files;
 mod hard_inputs;
 mod methods;
 mod plain;
+mod precise;
 mod rule_text;
 mod scores;
 mod settings;
 mod tables;
 mod training;
+mod validation;
 
 use anfis::{AsSamples, Matrix, Model};
 use anfis_testkit::{noisy, targets, uniform, wavy};
@@ -24,6 +26,14 @@ fn waves(rows: usize, seed: u64) -> (Matrix, Vec<f64>) {
     let inputs = uniform(rows, 3, seed);
     let y = noisy(&targets(&inputs, wavy), 0.05, seed + 1);
     (inputs, y)
+}
+
+/// Three inputs, of which the first spans decades and acts by its logarithm.
+fn decades(rows: usize, seed: u64) -> (Matrix, Vec<f64>) {
+    let (inputs, y) = waves(rows, seed);
+    let spread: Vec<[f64; 3]> = inputs.iter().map(|x| [1e4_f64.powf(x[0]) / 100.0, x[1], x[2]]).collect();
+    let y = y.iter().zip(inputs.column(0)).map(|(y, x)| y + 2.0 * x - 1.0).collect();
+    (Matrix::from_rows(&spread).unwrap(), y)
 }
 
 fn grades(values: &[f64]) -> Vec<&'static str> {

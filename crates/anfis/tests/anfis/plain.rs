@@ -52,7 +52,8 @@ fn planted_rules_are_found_among_idle_inputs() {
 
 #[test]
 fn noise_gets_hardly_a_rule_and_a_fixed_count_is_kept() {
-    let of_noise = |seed| plain().fit(&uniform(300, 10, seed), &normal(300, 1, seed + 50)).unwrap().rule_count();
+    let of_noise =
+        |seed| plain().fit(&uniform(300, 10, seed), &normal(300, 1, seed + 50)).unwrap().rule_count();
     assert!((0..8).map(of_noise).sum::<usize>() <= 8);
     let (inputs, y) = waves(400, 1);
     for rules in [1, 5, 16] {
@@ -293,4 +294,26 @@ proptest! {
             prop_assert!(ends.iter().flat_map(Matrix::values).all(|end| (-1.0..=0.5).contains(end)));
         }
     }
+}
+
+#[test]
+fn training_plain_rules_further_keeps_their_words() {
+    let (inputs, y) = waves(300, 1);
+    let first = plain().fit(&inputs, &y).unwrap();
+    let (inputs, y) = waves(300, 5);
+    let later = Regressor::new().partition(first.rules_to_train().unwrap()).fit(&inputs, &y).unwrap();
+    assert_eq!(later.style(), Style::Plain);
+    assert_eq!(later.rules().unwrap().inputs(), first.rules().unwrap().inputs());
+}
+
+#[test]
+fn a_new_category_counts_as_a_typical_one_and_not_the_commonest() {
+    let shop = |row: usize| ["a", "a", "a", "b", "b", "c", "c"][row % 7];
+    let y = (0..280).map(|row| [9.0, 9.0, 9.0, 0.0, 0.0, 5.0, 5.0][row % 7] + (row as f64).sin() / 9.0);
+    let table =
+        Table::from_columns([("shop", Cells::text((0..280).map(shop))), ("y", Cells::Numbers(y.collect()))]);
+    let selection =
+        Selection { targets: vec!["y".into()], inputs: vec!["shop".into()], ..Selection::default() };
+    let model = plain().fit_dataset(&Dataset::from_table(&table.unwrap(), &selection).unwrap()).unwrap();
+    assert!(model.to_string().contains("anything else counts as c"), "{model}");
 }

@@ -22,10 +22,10 @@ fn table(rows: usize, seed: u64) -> Table {
     Table::from_columns([
         (NAMES[0], numbers(&|row| 1.7e9 + 1000.0 * noise[row][0])),
         (NAMES[1], numbers(&|row| if row % 9 == 0 { f64::NAN } else { 1e-7 * noise[row][1] })),
-        (NAMES[2], Cells::Text((0..rows).map(|row| Some(kind(row)).filter(|_| row % 20 != 1)).collect())),
+        (NAMES[2], Cells::Text((0..rows).map(|row| (row % 20 != 1).then(|| kind(row))).collect())),
         (
             NAMES[3],
-            Cells::Text((0..rows).map(|row| Some(["more", "less"][row % 2]).filter(|_| row != 5)).collect()),
+            Cells::Text((0..rows).map(|row| (row != 5).then_some(["more", "less"][row % 2])).collect()),
         ),
         ("grade", Cells::text(grades(&y))),
         ("passes", Cells::text(y.iter().map(|&y| u8::from(y > 3.0).to_string()))),

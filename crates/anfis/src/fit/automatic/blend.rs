@@ -8,6 +8,7 @@ use anfis_rules::{Consequent, RuleBase};
 use anfis_train::Examples;
 
 use super::thresholds::{LEAST_PROBABILITY, SHARE_DEVIATION, SHARE_MEAN};
+use crate::fit::job::Job;
 use crate::model::Predictor;
 
 /// For each target, the share of the rules' departure from the line that the rows bear out.
@@ -30,7 +31,7 @@ pub(super) fn shares(ruled: &Matrix, straight: &Matrix, rows: &Examples) -> Vec<
         let noise = sum(&|departure, residual| (residual - departure * products / squares).powi(2))
             / rows.rows() as f64;
         let pull = noise / SHARE_DEVIATION.powi(2);
-        Some((products + pull * anfis_train::knob("sm", SHARE_MEAN)) / (squares + pull))
+        Some((products + pull * SHARE_MEAN) / (squares + pull))
             .filter(|it| it.is_finite())
             .map_or(1.0, |it| it.clamp(0.0, 1.0))
     };
@@ -39,23 +40,25 @@ pub(super) fn shares(ruled: &Matrix, straight: &Matrix, rows: &Examples) -> Vec<
 
 /// The one share for all classes, which blends the logarithms of their probabilities.
 fn share_of_scores(ruled: &Matrix, straight: &Matrix, rows: &Examples, weights: &[f64]) -> f64 {
-    let logarithms = |chances: &Matrix| chances.values().iter().map(|it| it.max(1e-30).ln()).collect::<Vec<_>>();
+    let logarithms =
+        |chances: &Matrix| chances.values().iter().map(|it| it.max(1e-30).ln()).collect::<Vec<_>>();
     let (own, line, classes) = (logarithms(ruled), logarithms(straight), ruled.columns());
     let cost = |share: f64| {
-        let scores = own.chunks_exact(classes).zip(line.chunks_exact(classes));
-        let loss = |(((own, line), actual), weight): (((&[f64], &[f64]), &[f64]), &f64)| {
-            let odds = own.iter().zip(line).map(|(own, line)| (share * own + (1.0 - share) * line).exp());
-            let (right, all) = odds.zip(actual).fold((0.0, 0.0), |sums, (odds, is)| (sums.0 + is * odds, sums.1 + odds));
-            -weight * (right / all + LEAST_PROBABILITY).ln()
+        let loss = |(row, actual): (usize, &[f64])| {
+            let odds = (row * classes..(row + 1) * classes)
+                .map(|at| (share * own[at] + (1.0 - share) * line[at]).exp());
+            let (right, all) =
+                odds.zip(actual).fold((0.0, 0.0), |sums, (odds, is)| (sums.0 + is * odds, sums.1 + odds));
+            -weights[row] * (right / all + LEAST_PROBABILITY).ln()
         };
-        let prior = 0.5 * ((share - anfis_train::knob("smc", SHARE_MEAN)) / anfis_train::knob("sdc", SHARE_DEVIATION)).powi(2);
-        scores.zip(rows.targets().iter()).zip(weights).map(loss).sum::<f64>() + prior
+        let prior = 0.5 * ((share - SHARE_MEAN) / SHARE_DEVIATION).powi(2);
+        rows.targets().iter().enumerate().map(loss).sum::<f64>() + prior
     };
     let costs = (0..=10).map(|tenths| f64::from(tenths) / 10.0).map(|share| (share, cost(share)));
     costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(share, _)| share)
 }
 
-pub(super) fn blended(rules: &Predictor, linear: &Predictor, shares: &[f64]) -> Result<Predictor> {
+pub(super) fn blended(job: &Job, rules: &Predictor, linear: &Predictor, shares: &[f64]) -> Result<Predictor> {
     let (Some(base), Some(line), [_, ..]) = (rules.rules(), linear.rules(), shares) else {
         return Ok(rules.clone());
     };
@@ -69,5 +72,5 @@ pub(super) fn blended(rules: &Predictor, linear: &Predictor, shares: &[f64]) -> 
             }
         }
     }
-    Ok(Predictor::of_rules(RuleBase::new(inputs, outputs, rules, logic)?, false))
+    Ok(job.predictor(RuleBase::new(inputs, outputs, rules, logic)?))
 }

@@ -54,7 +54,11 @@ impl Evidence {
         Ok(Self {
             rows: Examples::stacked(&parts)?.ok_or(anfis_core::Error::NoRows)?,
             candidates: candidates.iter().map(of_candidate).collect::<Result<_>>()?,
-            lines: if job.lines.is_empty() { None } else { Some([predictions(&job.lines)?, predictions(own_lines)?]) },
+            lines: if job.lines.is_empty() {
+                None
+            } else {
+                Some([predictions(&job.lines)?, predictions(own_lines)?])
+            },
             may_be_line,
             adds_little,
         })
@@ -86,10 +90,10 @@ impl Evidence {
         let Some([line, own_line]) = &self.lines else { return Ok(unchecked(candidate)) };
         let ruled = &self.candidates[candidate];
         let (gain, error) = gain_and_error(&losses(line), &losses(ruled));
-        if self.may_be_line && ((self.adds_little && gain <= error) || gain < -anfis_train::knob("clear", CLEAR_LOSS) * error) {
+        if self.may_be_line && ((self.adds_little && gain <= error) || gain < -CLEAR_LOSS * error) {
             return Ok(Choices::Line);
         }
-        // Polished rules are nearly exact, and may read the inputs otherwise.
+        // The later candidates come where there is little noise, and may read the inputs otherwise.
         if candidate > 0 {
             return Ok(Choices::Rules { candidate, shares: Vec::new() });
         }

@@ -2,9 +2,9 @@
 
 use anfis_core::Result;
 use anfis_rules::generate::Variables;
-use anfis_rules::{RuleBase, Warps};
+use anfis_rules::{Reading, RuleBase};
 use anfis_teacher::Lesson;
-use anfis_train::{Examples, Origin, Trained, Trainer, Variational, knob, linear_model};
+use anfis_train::{Examples, Origin, Trained, Trainer, Variational, linear_model};
 
 use super::thresholds::MOST_REFITTED;
 use crate::dataset::picked;
@@ -26,8 +26,10 @@ pub(super) struct Learned {
 impl Learner<'_> {
     pub fn learn(&self, rows: &Examples, checking: Option<&Examples>) -> Result<Learned> {
         let Job { seed, observer, ref variables, .. } = *self.job;
-        let warps = if self.may_warp { anfis_teacher::warps(rows, &variables.inputs, seed)? } else { Warps::default() };
-        let rows = rows.with_inputs(warps.apply(rows.inputs()))?;
+        let warps =
+            if self.may_warp { anfis_teacher::warps(rows, &variables.inputs, seed)? } else { Vec::new() };
+        let reading = Reading { warps, holds: Vec::new() };
+        let rows = rows.with_inputs(reading.apply(rows.inputs()))?;
         observer.report("learning rules", 0, 1)?;
         let lesson = if self.is_taught { Lesson::new(&rows, &variables.inputs, seed)? } else { None };
         let all: Vec<usize> = (0..variables.inputs.len()).collect();
@@ -37,11 +39,12 @@ impl Learner<'_> {
         };
         let is_narrowed = used.len() < all.len();
         let rows = if is_narrowed { only_used(&rows)? } else { rows };
-        let checking = checking.map(|rows| only_used(&rows.with_inputs(warps.apply(rows.inputs()))?)).transpose()?;
+        let checking =
+            checking.map(|rows| only_used(&rows.with_inputs(reading.apply(rows.inputs()))?)).transpose()?;
 
         // Until the rules are learned, they take the warped values for the given ones.
         let mut inputs = variables.inputs.clone();
-        for &(input, warp) in &warps.0 {
+        for &(input, warp) in &reading.warps {
             let (low, high) = inputs[input].range;
             inputs[input].range = (warp.of(low), warp.of(high));
         }
@@ -53,21 +56,33 @@ impl Learner<'_> {
         let restored = |base: RuleBase| {
             let places: Vec<Option<usize>> = used.iter().copied().map(Some).collect();
             let (mut inputs, outputs, rules, logic) = base.moved_to(inputs.clone(), &places)?.into_parts();
-            warps.0.iter().for_each(|&(input, warp)| inputs[input].warp = Some(warp));
-            RuleBase::new(inputs, outputs, rules, logic)
+            reading.warps.iter().for_each(|&(input, warp)| inputs[input].warp = Some(warp));
+            Ok::<_, anfis_core::Error>(
+                RuleBase::new(inputs, outputs, rules, logic)?.holding_inputs(!self.job.is_in_time),
+            )
         };
         trained.rules = restored(trained.rules)?;
-        let line = (is_narrowed || !warps.0.is_empty()).then(|| restored(linear_model(own, &rows, observer)?.rules));
+        let line = (is_narrowed || !reading.warps.is_empty())
+            .then(|| restored(linear_model(own, &rows, observer)?.rules));
         Ok(Learned { trained, line: line.transpose()? })
     }
 
-    /// Steps leave the conclusions short of a teacher's answers where inputs go closely together. Least squares does not.
-    fn imitate(&self, variables: Variables, lesson: &Lesson, real: &Examples, checking: Option<&Examples>) -> Result<Trained> {
+    /// Steps leave the conclusions short of a teacher's answers where inputs go closely together. Least
+    /// squares does not.
+    fn imitate(
+        &self,
+        variables: Variables,
+        lesson: &Lesson,
+        real: &Examples,
+        checking: Option<&Examples>,
+    ) -> Result<Trained> {
         let (origin, observer) = (Origin { rows: real, noise: &lesson.noise }, self.job.observer);
-        let mut trained = self.settings.learn_from(variables, &lesson.rows, Some(origin), checking, observer)?;
+        let mut trained =
+            self.settings.learn_from(variables, &lesson.rows, Some(origin), checking, observer)?;
         let coefficients = trained.rules.rules().len() * (lesson.inputs.len() + 1);
-        if !real.has_classes() && coefficients <= MOST_REFITTED && knob("ls", 1.0) > 0.0 {
-            trained.rules = Trainer::least_squares().train(&trained.rules, &lesson.rows, None, observer)?.rules;
+        if !real.has_classes() && coefficients <= MOST_REFITTED {
+            trained.rules =
+                Trainer::least_squares().train(&trained.rules, &lesson.rows, None, observer)?.rules;
         }
         Ok(trained)
     }

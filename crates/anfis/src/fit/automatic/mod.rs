@@ -1,5 +1,5 @@
-//! The precise style: variational learning on warped inputs, from a teacher where rows are few, a polish where the data has almost no noise, and one
-//! linear rule where that is as good.
+//! The precise style: variational learning on warped inputs, from a teacher where rows are few, a polish
+//! where the data has almost no noise, and one linear rule where that is as good.
 //!
 //! The fit on all rows runs beside the trials. Its choices are made on all their checking rows. For the
 //! score, each part of those rows is predicted under the choices that the other parts make.
@@ -16,7 +16,10 @@ use anfis_train::{Trained, Variational};
 
 use self::choice::{Choices, Evidence};
 use self::learn::{Learned, Learner};
-use self::thresholds::{ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, NEARLY_EXACT, TAUGHT_OUTPUTS, TAUGHT_ROWS};
+use self::thresholds::{
+    ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, LITTLE_NOISE, NEARLY_EXACT, ROWS_TO_LEARN_ALONE, TAUGHT_OUTPUTS,
+    TAUGHT_ROWS,
+};
 use super::job::{Job, Outcome, judges};
 use crate::model::Predictor;
 
@@ -65,7 +68,9 @@ impl Automatic {
         let evidence = Evidence::of(job, &candidates, &own_lines, self.rules.is_none(), adds_little)?;
         let applied = |choices: &Choices, run: usize, line: &Predictor| match choices {
             Choices::Line => Ok(line.clone()),
-            Choices::Rules { candidate, shares } => blend::blended(&rules_of(*candidate, run), &own_lines[run], shares),
+            Choices::Rules { candidate, shares } => {
+                blend::blended(job, &rules_of(*candidate, run), &own_lines[run], shares)
+            }
         };
         let judges =
             judges(job, |trial, others| applied(&evidence.choices(job, others)?, trial, &lines[trial]))?;
@@ -74,7 +79,8 @@ impl Automatic {
         let Choices::Rules { candidate, .. } = choices else { return Ok(Outcome { judges, ..as_linear }) };
         let loss_of = |run: usize| job.loss(&rules_of(candidate, run), job.all);
         let run = if loss_of(last_trial)? < ASTRAY * loss_of(final_run)? { last_trial } else { final_run };
-        let is_usual_line = own_lines[run].rules() == lines.get(run).unwrap_or(&linear).rules();
+        let own_line = own_lines[run].rules().map(|line| line.clone().holding_inputs(false));
+        let is_usual_line = own_line.as_ref() == lines.get(run).unwrap_or(&linear).rules();
         if self.rules.is_none() && rules_of(candidate, run).rule_count() == 1 && is_usual_line {
             return Ok(Outcome { judges, ..as_linear });
         }
@@ -83,28 +89,45 @@ impl Automatic {
         Ok(Outcome { judges, fitted, history, ..as_linear })
     }
 
-    /// The learned rules and then any polishes of them. Each has a rule base for every trial, and last one
-    /// for all rows if any were held out. With them come the lines that the learned rules can blend with.
+    /// The learned rules and then any that learned without the teacher, and any polishes. Each has a rule
+    /// base for every trial, and last one for all rows if any were held out. With them come the lines that
+    /// the learned rules can blend with.
     fn learn(&self, job: &Job) -> Result<(Vec<Vec<Trained>>, Vec<Predictor>)> {
         let runs = job.runs();
-        let is_small = job.all.rows() <= anfis_train::knob("tmax", TAUGHT_ROWS as f64) as usize && job.all.targets().columns() <= TAUGHT_OUTPUTS;
+        let is_small = job.all.rows() <= TAUGHT_ROWS && job.all.targets().columns() <= TAUGHT_OUTPUTS;
         let learner = Learner {
             job,
             settings: self.variational(job.seed),
             may_warp: !self.keeps_scales,
             is_taught: is_small && self.epochs.is_none(),
         };
-        let learned: Result<Vec<Learned>> = parallel::map(&runs, |&(rows, checking)| learner.learn(rows, checking));
+        let learned: Result<Vec<Learned>> =
+            parallel::map(&runs, |&(rows, checking)| learner.learn(rows, checking));
         let (mut candidates, mut lines) = (vec![Vec::new()], Vec::new());
         for (run, Learned { trained, line }) in learned?.into_iter().enumerate() {
-            let usual = || job.lines.get(run).cloned().unwrap_or_else(|| job.predictor(job.linear.rules.clone()));
-            lines.push(line.map_or_else(usual, |line| job.predictor(line)));
+            let usual = || job.lines.get(run).and_then(Predictor::rules).unwrap_or(&job.linear.rules).clone();
+            lines.push(job.predictor(line.unwrap_or_else(usual).holding_inputs(!job.is_in_time)));
             candidates[0].push(trained);
         }
-        let last_trial = job.predictor(candidates[0][job.trials.len().saturating_sub(1)].rules.clone());
-        if !job.all.has_classes() && self.epochs.is_none() && job.checking_loss(&last_trial)? < NEARLY_EXACT {
+        if job.all.has_classes() || self.epochs.is_some() {
+            return Ok((candidates, lines));
+        }
+        let loss_of = |runs: &[Trained]| {
+            job.checking_loss(&job.predictor(runs[job.trials.len().saturating_sub(1)].rules.clone()))
+        };
+        if learner.is_taught
+            && job.all.rows() >= ROWS_TO_LEARN_ALONE
+            && loss_of(&candidates[0])? < LITTLE_NOISE
+        {
+            let alone = Learner { is_taught: false, ..learner };
+            let learned: Result<_> =
+                parallel::map(&runs, |&(rows, checking)| Ok(alone.learn(rows, checking)?.trained));
+            candidates.push(learned?);
+        }
+        let latest = &candidates[candidates.len() - 1];
+        if loss_of(&candidates[0])?.min(loss_of(latest)?) < NEARLY_EXACT {
             let rows: Vec<_> = runs.iter().map(|&(rows, _)| rows).collect();
-            let polished = polish::candidates(job, &rows, &candidates[0])?;
+            let polished = polish::candidates(job, &rows, latest)?;
             candidates.extend(polished);
         }
         Ok((candidates, lines))

@@ -45,7 +45,7 @@ pub(super) fn trimmed(job: &Job, predictor: Predictor) -> Result<Predictor> {
 /// Without its slope a, a rule of share w moves an output by `w a (x − middle)`.
 fn slopes(rows: &Examples, predictor: &Predictor, base: &RuleBase) -> Result<Vec<Slope>> {
     let (shares, predicted) = (predictor.shares(rows.inputs())?, predictor.predict(rows.inputs())?);
-    let read = base.warps().apply(rows.inputs());
+    let read = base.reading().apply(rows.inputs());
     let targets = ColumnSummary::of(rows.targets());
     let mut all = Vec::new();
     for (rule, own) in base.rules().iter().enumerate() {
@@ -58,16 +58,18 @@ fn slopes(rows: &Examples, predictor: &Predictor, base: &RuleBase) -> Result<Vec
                 false => (targets.len() as f64 * target.deviation.powi(2)).max(f64::MIN_POSITIVE).recip(),
             };
             let parts = squares.iter().zip(predicted.column(output));
-            let reach = parts.map(|(square, value)| square * curvature(value)).sum::<f64>() / rows.rows() as f64;
-            let values = base.term(own, output).map_or(&[][..], |term| term.consequent.slopes_and_constant().0);
+            let reach =
+                parts.map(|(square, value)| square * curvature(value)).sum::<f64>() / rows.rows() as f64;
+            let values =
+                base.term(own, output).map_or(&[][..], |term| term.consequent.slopes_and_constant().0);
             for (input, (slope, column)) in values.iter().zip(&inputs).enumerate() {
                 let damage = reach * (slope * column.deviation).powi(2);
                 all.push(Slope { damage, rule, output, input, middle: column.mean });
             }
         }
     }
-    // The rule without conditions answers away from all rows, where no row can speak for its slopes. It keeps one on
-    // any input that another rule needs.
+    // The rule without conditions answers away from all rows, where no row can speak for its slopes. It keeps
+    // one on any input that another rule needs.
     let mut most = vec![0.0_f64; base.inputs().len()];
     all.iter().for_each(|slope| most[slope.input] = most[slope.input].max(slope.damage));
     for slope in all.iter_mut().filter(|slope| base.rules()[slope.rule].conditions.is_empty()) {
@@ -86,7 +88,8 @@ fn without(base: &RuleBase, dropped: &[Slope]) -> Result<RuleBase> {
     }
     for (at, input) in inputs.iter_mut().enumerate().filter(|(_, input)| input.sets.is_empty()) {
         let mut terms = outputs.iter().flat_map(|output| &output.terms);
-        if terms.all(|term| term.consequent.slopes_and_constant().0.get(at).is_none_or(|&slope| slope == 0.0)) {
+        if terms.all(|term| term.consequent.slopes_and_constant().0.get(at).is_none_or(|&slope| slope == 0.0))
+        {
             (input.range, input.warp) = (input.given_range(), None);
         }
     }
