@@ -2,6 +2,7 @@
 
 use anfis_core::split::Split;
 use anfis_core::{Observer, Result, check, ensure, parallel};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::dataset::Arrangement;
@@ -73,7 +74,7 @@ pub struct Validation {
 }
 
 /// One measure over the folds that allow it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct OverFolds {
     /// The mean.
@@ -161,11 +162,10 @@ impl Validation {
 
     /// All of it, as `anfis validate --json` prints it.
     pub fn to_json(&self) -> Value {
-        let spread = |OverFolds { mean, deviation, lowest, highest }| json!({ "mean": mean, "deviation": deviation, "lowest": lowest, "highest": highest });
         let side = |side: usize| {
             let mut targets = Value::Object(Map::new());
             for (target, name, both) in self.lines() {
-                targets[target][name] = spread(both[side]);
+                targets[target][name] = json!(both[side]);
             }
             targets
         };
