@@ -57,8 +57,8 @@ impl Model {
             let mut notes = Vec::new();
             let data = examples.dataset(None, &mut notes)?;
             let validation = validation.map(|it| it.dataset(Some(data.schema()), &mut notes)).transpose()?;
+            let options = settings::with_named(parameters, named, start.map(|it| &it.0));
             let start = start.map(|it| it.0.rules_to_train()).transpose()?;
-            let options = settings::with_named(parameters, named);
             let model = options.fit(&data, validation.as_ref(), start, observer)?;
             notes.extend_from_slice(model.notes());
             Ok((Self(model), [warnings(&notes), unused(&options)].concat()))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anfis::{Direction, Options};
+use anfis::{Direction, Model, Options};
 use pyo3::prelude::*;
 
 /// Parameters as text, under their names in Python.
@@ -19,11 +19,11 @@ pub fn options(parameters: Parameters) -> Options {
 /// The classes' weights, and whether the prediction rises or falls with some inputs.
 pub type Named = (Vec<(String, f64)>, Vec<(String, bool)>);
 
-pub fn with_named(parameters: Parameters, (class_weights, rising): Named) -> Options {
+pub fn with_named(parameters: Parameters, (class_weights, rising): Named, start: Option<&Model>) -> Options {
     let direction = |(name, rises)| (name, if rises { Direction::Increasing } else { Direction::Decreasing });
-    options(parameters)
-        .with_class_weights(class_weights)
-        .with_directions(rising.into_iter().map(direction).collect())
+    let options = options(parameters);
+    let options = start.map_or(options.clone(), |model| options.inheriting(model.schema()));
+    options.with_class_weights(class_weights).with_directions(rising.into_iter().map(direction).collect())
 }
 
 /// Each parameter's help, and what happens without it.

@@ -24,11 +24,12 @@ pub fn validate(
     threads::run_interruptibly(py, n_jobs, |observer| {
         let mut notes = Vec::new();
         let data = examples.dataset(None, &mut notes)?;
-        let options = settings::with_named(parameters, named);
+        let options = settings::with_named(parameters, named, start.map(|it| &it.0));
         let estimator = options.estimator(&data, start.map(|it| it.0.rules_to_train()).transpose()?)?;
         let (folds, repeats, in_time_order) = folding;
         let folding = Folding::new(folds).repeats(repeats).in_time_order(in_time_order);
         let found = estimator.validate(&data, folding, observer)?;
+        notes.extend_from_slice(&found.notes);
         Ok((
             found.to_json().to_string(),
             found.table(),
@@ -51,7 +52,7 @@ pub fn compare(
     threads::run_interruptibly(py, n_jobs, |observer| {
         let mut notes = Vec::new();
         let data = examples.dataset(None, &mut notes)?;
-        let found = settings::with_named(parameters, named).compare(&data, folds, observer)?;
+        let found = settings::with_named(parameters, named, None).compare(&data, folds, observer)?;
         Ok((found.to_json().to_string(), found.table(), found.verdict(), warnings(&notes)))
     })
 }

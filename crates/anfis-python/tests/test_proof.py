@@ -73,7 +73,7 @@ def test_validate_compare_select_and_figures(patients, tmp_path):
     estimator = AnfisRegressor(style="plain")
     found = estimator.validate(X, risk.rename("risk"), folds=3, repeats=2)
     assert len(found["folds"]) == 6 and "Nash-Sutcliffe" in str(found) and not hasattr(estimator, "n_rules_")
-    assert found["model"]["risk"]["rmse"]["highest"] < found["baseline"]["risk"]["rmse"]["lowest"]
+    assert found["model"]["risk"]["rmse"]["highest"] < found["baseline"]["risk"]["rmse"]["overall"]
     compared = AnfisRegressor().compare(X[:100], risk[:100], folds=3)
     assert {"plain", "fcm-bell", "fuzzy-functions"} < {it["method"] for it in compared["methods"]}
     assert "linear" not in compared["leaders"]

@@ -74,7 +74,8 @@ fn sets_of(input: &Input, given: impl Iterator<Item = f64>) -> Figure {
         );
     }
     let name = input.name_in_rules();
-    let x = Axis { name: &name, range: Some((low, high)) };
+    let formula = input.warp.map(|warp| format!("{name} = {}", warp.formula("x")));
+    let x = Axis { name: formula.as_ref().unwrap_or(&name), range: Some((low, high)) };
     let y = Axis { name: "membership", range: Some((0.0, 1.04)) };
     let layout = chart::layout(&plots, x, y, (460.0, 230.0));
     let caption = input.warp.map(|warp| format!("{name} = {}", warp.formula(&input.name)));
@@ -141,7 +142,8 @@ pub fn response(model: &dyn Subject, rows: &Samples, axes: &[usize]) -> Result<O
             (vec![surface.with_legend(chart::label(&name)).into(), dots.into()], axis(across), axis(up))
         }
     };
-    let layout = chart::layout(&plots, x, y, (460.0, 340.0));
+    let layout =
+        chart::layout(&plots, x, y, (460.0, 340.0)).with_title(chart::label(&name)).with_title_size(13);
     Ok(Some(Figure::new(
         "response",
         format!("Response of {name}, with any other inputs at their medians"),

@@ -217,7 +217,8 @@ impl Note {
             ),
             Self::Outside { column, rows, farthest, range: (low, high) } => format!(
                 "In {rows} row(s), {column:?} lies far outside the training range of {low} to {high}, as far \
-                 as {farthest}. Their predictions are extrapolations."
+                 as {farthest}. Their predictions are extrapolations, for which no score or \
+                 interval holds."
             ),
             Self::NoRuleFires { rows, unanswered: true } => {
                 format!("No rule fires on {rows} row(s), so their output is only the system's default.")

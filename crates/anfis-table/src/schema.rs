@@ -233,11 +233,11 @@ impl Schema {
                 threshold > 0.0 && threshold < 1.0,
                 "above 0 and below 1",
             )?;
-            let classes = self.target.classes().map_or(0, <[String]>::len);
+            let found = self.target.classes().map_or("numbers".to_owned(), |labels| labels.len().to_string());
             ensure!(
-                classes == 2,
+                found == "2",
                 Incompatible,
-                "a threshold decides between two classes, and there are {classes}"
+                "a threshold decides between two classes, and the target has {found}"
             );
         }
         Ok(Self { threshold, ..self })

@@ -166,7 +166,8 @@ impl Grower<'_> {
                 continue;
             }
             let gain = scratch.gain(threshold);
-            if gain > highest {
+            // Two inputs often part a few rows alike, and rounding must not choose between them.
+            if gain > highest * (1.0 + 1e-9) {
                 (best, highest) = (Some((inputs[at], threshold)), gain);
             }
             tried += 1;

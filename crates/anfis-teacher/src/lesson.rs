@@ -33,6 +33,18 @@ impl Lesson {
     pub fn new(real: &Examples, inputs: &[Input], seed: u64) -> Result<Option<Self>> {
         let mut generator = random::seeded(seed);
         let Some(teacher) = Teacher::fit(real, &mut generator) else { return Ok(None) };
+        if let Some(few) = standing_out(&teacher.process.relevances()) {
+            let rows = real.with_inputs(real.inputs().select_columns(&few)?)?;
+            let inputs: Vec<Input> = few.iter().map(|&input| inputs[input].clone()).collect();
+            let is_better =
+                |it: &Self| it.noise.iter().zip(&teacher.noise).all(|(own, of_all)| own <= of_all);
+            if let Some(lesson) = Self::new(&rows, &inputs, seed)?.filter(is_better) {
+                return Ok(Some(Self {
+                    inputs: lesson.inputs.iter().map(|&at| few[at]).collect(),
+                    ..lesson
+                }));
+            }
+        }
         let spans: Vec<Range<usize>> = indicator_spans(inputs).collect();
         let made_up = made_up(real.inputs(), &spans, &neighbors(&teacher), &mut generator);
         let answers = Samples::new(teacher.predict(&made_up).into_values(), real.targets().columns())?;
@@ -44,6 +56,17 @@ impl Lesson {
         }
         Ok(Examples::stacked(&[made_up, real])?.map(|rows| Self { inputs, rows, noise: teacher.noise }))
     }
+}
+
+/// A few of many inputs that hold most of the relevance. The teacher is tried on those alone, since all the
+/// others together still add much noise.
+fn standing_out(relevances: &[f64]) -> Option<Vec<usize>> {
+    let mut sorted = relevances.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let bar = recipe::STANDS_OUT * sorted[sorted.len() / 2];
+    let few: Vec<usize> = (0..relevances.len()).filter(|&input| relevances[input] > bar).collect();
+    let share = few.iter().map(|&input| relevances[input]).sum::<f64>() / relevances.iter().sum::<f64>();
+    (relevances.len() > recipe::FEW_INPUTS && share > recipe::SHARE_OF_FEW).then_some(few)
 }
 
 fn relevant(relevances: &[f64], spans: &[Range<usize>]) -> Vec<usize> {

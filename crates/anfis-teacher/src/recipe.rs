@@ -100,5 +100,8 @@ pub const FROM_NEIGHBOR: f64 = 0.2;
 pub const FROM_ANY: f64 = 0.03;
 /// Of more inputs than the first, rules get those that hold this share of the relevance, and at most so many.
 pub const FEW_INPUTS: usize = 24;
-pub const KEPT_RELEVANCE: f64 = 0.99;
+pub const KEPT_RELEVANCE: f64 = 0.98;
 pub const MOST_INPUTS: usize = 128;
+/// Inputs with so many times the median relevance are tried alone, if they hold this share of it.
+pub const STANDS_OUT: f64 = 10.0;
+pub const SHARE_OF_FEW: f64 = 0.6;

@@ -10,7 +10,7 @@ use anfis_model::with_gaussian;
 use anfis_rules::{Combine, RuleBase, Shape, ShapeKind};
 
 use crate::driver::{Driver, Errors, Heartbeat, Learner};
-use crate::trained::with_ranges_of;
+use crate::trained::with_exact_parts_of;
 use crate::{Epoch, Examples, Measure, Trained};
 
 /// As a share of the input's range.
@@ -95,7 +95,7 @@ impl MarginTuning {
         let mut learner = MarginLearner { settings: self, rules, training: shuffled, checking, generator };
         let (best, history) = driver.run(&mut learner)?;
         let tuned = self.with_peaks(scaled_base, &best)?.rescaled(&scaling.inverse(), &unscaled)?;
-        Ok(Trained { rules: with_ranges_of(base, tuned)?, history, memory: None })
+        Ok(Trained { rules: with_exact_parts_of(base, tuned, true)?, history, memory: None })
     }
 
     fn descend(&self, rules: &mut [ClassRule], tile: &[Column], weights: &Column, rivals: &Rivals) {

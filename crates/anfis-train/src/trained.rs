@@ -24,10 +24,22 @@ impl Trained {
     }
 }
 
-/// Puts back the exact ranges, which a round trip through other units has rounded.
-pub(crate) fn with_ranges_of(original: &RuleBase, trained: RuleBase) -> Result<RuleBase> {
+/// Puts back the ranges and any sets that have not moved, which a round trip through other units has rounded.
+pub(crate) fn with_exact_parts_of(
+    original: &RuleBase,
+    trained: RuleBase,
+    have_sets_moved: bool,
+) -> Result<RuleBase> {
     let (mut inputs, mut outputs, rules, logic) = trained.into_parts();
-    inputs.iter_mut().zip(original.inputs()).for_each(|(input, original)| input.range = original.range);
+    // The words of plain rules are false once their sets have moved apart.
+    let loses_words = have_sets_moved && original.is_plain();
+    for (input, original) in inputs.iter_mut().zip(original.inputs()) {
+        input.range = original.range;
+        if !have_sets_moved {
+            input.sets.clone_from(&original.sets);
+        }
+        input.sets.iter_mut().filter(|_| loses_words).for_each(|set| set.name.clear());
+    }
     outputs.iter_mut().zip(original.outputs()).for_each(|(output, original)| output.range = original.range);
     RuleBase::new(inputs, outputs, rules, logic)
 }

@@ -14,7 +14,7 @@ use crate::online::{faded_rows, mean_weight};
 use crate::optimizer::{Course, NetworkLearner, Optimizer};
 use crate::parameters::{self, Coordinates};
 use crate::rows::Rows;
-use crate::trained::with_ranges_of;
+use crate::trained::with_exact_parts_of;
 use crate::trainer::{Algorithm, Schedule};
 use crate::units::Units;
 use crate::{Examples, History, Measure, Memory, Method, Trained, Trainer, gram, logistic};
@@ -75,7 +75,8 @@ impl Trainer {
         }
         let trained = network.to_rule_base(&scaled_base)?;
         let trained = trained.rescaled(&units.inputs.inverse(), &units.targets.inverse())?;
-        Ok(Trained { rules: with_ranges_of(base, trained)?, history, memory })
+        let moves_sets = !matches!(self.method(), Method::LeastSquares | Method::Online);
+        Ok(Trained { rules: with_exact_parts_of(base, trained, moves_sets)?, history, memory })
     }
 
     /// Runs the method on the network. Online learning also returns what it remembers.

@@ -153,7 +153,10 @@ fn checking_rows_pick_the_model_and_stop_training() {
     let Trained { rules, history, .. } = trainer
         .train(&grid(&training, &[(3, ShapeKind::Bell); 2]), &training, Some(&checking), &Silent)
         .unwrap();
-    assert_eq!((history.stop, history.epochs.len()), (Stop::NoImprovement, history.best + 6));
+    let training_error = |epoch: usize| history.epochs[epoch].training;
+    let stalled =
+        (history.best + 5..).find(|&epoch| training_error(epoch) >= 0.9 * training_error(epoch - 5));
+    assert_eq!((history.stop, Some(history.epochs.len() - 1)), (Stop::NoImprovement, stalled));
     let lowest = history.epochs.iter().filter_map(|epoch| epoch.checking).fold(f64::MAX, f64::min);
     approx::assert_relative_eq!(rmse(&predict(&rules, &other), &other_y), lowest, max_relative = 1e-8);
 }

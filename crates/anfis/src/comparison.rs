@@ -34,7 +34,16 @@ const METHODS: [(&str, &[(&str, &str)]); 14] = [
 /// A lag of up to so many standard errors is a tie.
 const NOISE: f64 = 2.0;
 /// The settings that do not change which method a fit is.
-const COMMON: [&str; 4] = ["seed", "balanced", "class_weight", "validation_fraction"];
+const COMMON: [&str; 8] = [
+    "seed",
+    "balanced",
+    "class_weight",
+    "validation_fraction",
+    "threshold",
+    "bounds",
+    "select_inputs",
+    "no_warps",
+];
 
 /// The outcome of [`Options::compare`].
 #[derive(Debug)]

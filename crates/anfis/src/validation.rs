@@ -1,15 +1,15 @@
 //! Cross-validation.
 
 use anfis_core::split::Split;
-use anfis_core::{Observer, Result, check, ensure, parallel};
+use anfis_core::{Matrix, Observer, Result, UncheckedSamples, check, ensure, parallel};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::dataset::Arrangement;
 use crate::fit::Plan;
 use crate::metrics::Metrics;
-use crate::model::{heading, shown};
-use crate::{Dataset, Estimator, Predicts, Style, Target};
+use crate::model::{heading, positive_class, shown};
+use crate::{Dataset, Estimator, Note, Predicts, Style, Target};
 
 const MOST_REPEATS: usize = 1000;
 
@@ -25,6 +25,8 @@ pub struct Fold {
     pub rules: usize,
     /// Their style.
     pub style: Style,
+    /// The outputs of the model and of the baseline.
+    predicted: [Matrix; 2],
 }
 
 /// How [`Estimator::validate`] splits the rows. Groups and dates are the [`Dataset`]'s.
@@ -68,9 +70,17 @@ impl Folding {
 pub struct Validation {
     /// Every fold of every repeat.
     pub folds: Vec<Fold>,
+    /// The metrics of all their predictions together. Unlike a mean over folds, these hold however small a
+    /// fold is.
+    pub metrics: Metrics,
+    /// The same for linear or logistic regression.
+    pub baseline: Metrics,
+    /// What the user should know of these figures.
+    pub notes: Vec<Note>,
     /// How the rows were split, in words.
     pub method: String,
     target: Target,
+    threshold: Option<f64>,
 }
 
 /// One measure over the folds that allow it.
@@ -101,30 +111,45 @@ impl OverFolds {
     }
 }
 
+/// One measure of one target.
+struct Line<'a> {
+    target: &'a String,
+    name: &'static str,
+    overall: f64,
+    over_folds: Option<OverFolds>,
+    baseline: Option<f64>,
+}
+
+fn value(metrics: &Metrics, name: &str, target: usize) -> Option<f64> {
+    metrics.measures().get(target)?.iter().find(|it| it.0 == name)?.1
+}
+
 impl Validation {
-    /// One of the [`Metrics::measures`], such as `rmse` or `auc`, for the target at a place.
+    /// How one of the [`Metrics::measures`], such as `rmse` or `auc`, varies between folds for the target at
+    /// a place. Of classes, only folds that have all of them count for any measure but accuracy and log loss.
     pub fn measure(&self, name: &str, target: usize) -> Option<OverFolds> {
-        self.over_folds(|fold| &fold.metrics, name, target)
+        let occurring = |metrics: &Metrics| match metrics {
+            Metrics::Classes(it) => {
+                it.confusion.iter().filter(|row| row.iter().any(|&rows| rows > 0.0)).count()
+            }
+            Metrics::Numbers(_) => 0,
+        };
+        let counts = |fold: &&Fold| {
+            ["accuracy", "log_loss"].contains(&name) || occurring(&fold.metrics) == occurring(&self.metrics)
+        };
+        let values = self.folds.iter().filter(counts).filter_map(|fold| value(&fold.metrics, name, target));
+        OverFolds::of(&values.collect::<Vec<_>>())
     }
 
-    /// The same for linear or logistic regression.
-    pub fn baseline(&self, name: &str, target: usize) -> Option<OverFolds> {
-        self.over_folds(|fold| &fold.baseline, name, target)
-    }
-
-    fn over_folds(&self, side: fn(&Fold) -> &Metrics, name: &str, target: usize) -> Option<OverFolds> {
-        let of_fold = |fold| side(fold).measures().get(target)?.iter().find(|it| it.0 == name)?.1;
-        OverFolds::of(&self.folds.iter().filter_map(of_fold).collect::<Vec<_>>())
-    }
-
-    /// Each target and measure that has values, with the model's and the baseline's.
-    fn lines(&self) -> Vec<(&String, &'static str, [OverFolds; 2])> {
+    fn lines(&self) -> Vec<Line<'_>> {
         let mut lines = Vec::new();
-        let measures = self.folds.first().map(|fold| fold.metrics.measures()).unwrap_or_default();
-        for (place, (target, measures)) in self.target.columns().iter().zip(measures).enumerate() {
-            let line =
-                |(name, _)| Some((target, name, [self.measure(name, place)?, self.baseline(name, place)?]));
-            lines.extend(measures.into_iter().filter_map(line));
+        for (place, (target, measures)) in
+            self.target.columns().iter().zip(self.metrics.measures()).enumerate()
+        {
+            lines.extend(measures.into_iter().filter_map(|(name, overall)| {
+                let (over_folds, baseline) = (self.measure(name, place), value(&self.baseline, name, place));
+                Some(Line { target, name, overall: overall?, over_folds, baseline })
+            }));
         }
         lines
     }
@@ -133,13 +158,13 @@ impl Validation {
     pub fn table(&self) -> Vec<Vec<String>> {
         let baseline =
             if self.target.classes().is_some() { "logistic regression" } else { "linear regression" };
-        let header = ["target", "measure", "mean", "±", "lowest", "highest", baseline, "±"];
-        let row = |(target, name, [own, line]): (&String, &str, [OverFolds; 2])| {
-            let values = [own.mean, own.deviation, own.lowest, own.highest, line.mean, line.deviation];
-            [target.clone(), heading(name)]
-                .into_iter()
-                .chain(values.map(|value| shown(name, value)))
-                .collect()
+        let header = ["target", "measure", "overall", "mean of folds", "±", "lowest", "highest", baseline];
+        let row = |Line { target, name, overall, over_folds, baseline }: Line| {
+            let spread =
+                over_folds.map_or([None; 4], |it| [it.mean, it.deviation, it.lowest, it.highest].map(Some));
+            let values = [Some(overall)].into_iter().chain(spread).chain([baseline]);
+            let cells = values.map(|value| value.map_or(String::new(), |it| shown(name, it)));
+            [target.clone(), heading(name)].into_iter().chain(cells).collect()
         };
         [header.map(str::to_owned).to_vec()].into_iter().chain(self.lines().into_iter().map(row)).collect()
     }
@@ -148,12 +173,10 @@ impl Validation {
     pub fn key(&self) -> String {
         let rules = self.folds.iter().map(|fold| fold.rules).sum::<usize>() as f64 / self.folds.len() as f64;
         let plain = self.folds.iter().filter(|fold| fold.style == Style::Plain).count();
-        let positive = match self.target.classes() {
-            Some([_, positive]) => format!(" The positive class is {positive:?}."),
-            _ => String::new(),
-        };
+        let positive = positive_class(&self.target, self.threshold).map_or(String::new(), |it| it + "\n");
         format!(
-            "{}. ± is the standard deviation between folds.{positive}\n\
+            "{}. The overall figures are of all predictions together, and ± is the standard \
+             deviation between folds.\n{positive}\
              The {} fits have {rules:.1} rules on average, and {plain} of them are plain.",
             self.method,
             self.folds.len()
@@ -162,20 +185,20 @@ impl Validation {
 
     /// All of it, as `anfis validate --json` prints it.
     pub fn to_json(&self) -> Value {
-        let side = |side: usize| {
-            let mut targets = Value::Object(Map::new());
-            for (target, name, both) in self.lines() {
-                targets[target][name] = json!(both[side]);
-            }
-            targets
-        };
+        let (mut model, mut baseline) = (json!({}), json!({}));
+        for line in self.lines() {
+            model[line.target][line.name] = line.over_folds.map_or(json!({}), |spread| json!(spread));
+            model[line.target][line.name]["overall"] = json!(line.overall);
+            baseline[line.target][line.name]["overall"] = json!(line.baseline);
+        }
         let fold = |it: &Fold| json!({ "rules": it.rules, "style": it.style.name(), "metrics": it.metrics });
         json!({
             "method": self.method,
             "targets": self.target.columns(),
             "classes": self.target.classes(),
-            "model": side(0),
-            "baseline": side(1),
+            "threshold": self.threshold,
+            "model": model,
+            "baseline": baseline,
             "folds": self.folds.iter().map(fold).collect::<Vec<_>>(),
         })
     }
@@ -204,7 +227,8 @@ impl<Task: Predicts> Estimator<Task> {
     /// let data = Dataset::regression(&loads, &wear)?;
     /// let validation = Regressor::new().rules(1).validate(&data, Folding::new(5).repeats(2), &Silent)?;
     /// assert_eq!(validation.folds.len(), 10);
-    /// assert!(validation.measure("rmse", 0).is_some_and(|rmse| rmse.mean < 1.0));
+    /// assert!(validation.metrics.scores()[0] < 1.0);
+    /// assert!(validation.measure("rmse", 0).is_some_and(|rmse| rmse.deviation > 0.0));
     /// # Ok::<(), anfis::Error>(())
     /// ```
     ///
@@ -220,10 +244,10 @@ impl<Task: Predicts> Estimator<Task> {
             Incompatible,
             "rows in time order have only one set of folds, so there is nothing to repeat"
         );
-        let seed = self.plan(data)?.seed;
+        let plan = self.plan(data)?;
         let mut splits = Vec::new();
         for repeat in 0..repeats as u64 {
-            splits.extend(arrangement.folds(folds, seed.wrapping_add(repeat))?);
+            splits.extend(arrangement.folds(folds, plan.seed.wrapping_add(repeat))?);
         }
         let mut method = match arrangement.bundles() {
             _ if arrangement.in_time_order => {
@@ -238,7 +262,17 @@ impl<Task: Predicts> Estimator<Task> {
             method += &format!(", shuffled {repeats} times");
         }
         let folds = self.cross_validate(data, &splits, observer)?;
-        Ok(Validation { folds, method, target: data.schema.target().clone() })
+        let tested: Vec<usize> = splits.into_iter().flat_map(|split| split.test).collect();
+        let tested = data.examples.select(&tested)?;
+        let threshold = plan.threshold.or(data.schema.threshold());
+        let [metrics, baseline] = [0, 1].map(|side| {
+            let values: Vec<f64> =
+                folds.iter().flat_map(|fold| fold.predicted[side].values()).copied().collect();
+            Metrics::at_threshold(&tested, &Matrix::computed(values, tested.targets().columns()), threshold)
+        });
+        let notes = Vec::from_iter(plan.starts_from_given_rules().then_some(Note::GivenRules));
+        let target = data.schema.target().clone();
+        Ok(Validation { folds, metrics: metrics?, baseline: baseline?, notes, method, target, threshold })
     }
 
     /// Fits each split's training rows, and measures on its test rows.
@@ -267,6 +301,7 @@ impl<Task: Predicts> Estimator<Task> {
                 baseline: evaluation.baseline,
                 rules: model.rule_count(),
                 style: model.style(),
+                predicted: [evaluation.predicted, evaluation.baseline_predicted],
             })
         })
     }

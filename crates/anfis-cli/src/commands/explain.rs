@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
     let receipt = model.receipt(inputs.values(), &model.deciding_outputs(inputs.values())?)?;
     let degrees = model.degrees(&inputs).ok().and_then(|table| terminal::records(&table).pop());
     let schema = model.schema();
-    let class = model.classes().map(|_| outputs.largest_per_row()[0]);
+    let class = model.classes().map(|_| model.decisions(&outputs)[0]);
     let names = schema.target().outputs();
     terminal::result(
         || {

@@ -40,6 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.settings.options.estimator(&data, start.map(|it| it.rules_to_train()).transpose()?)?;
     let folding = Folding::new(args.folds).repeats(args.repeats).in_time_order(args.time_order);
     let validation = estimator.validate(&data, folding, &Bar::new())?;
+    terminal::notes(&validation.notes);
     let text = || {
         let rows = validation.table();
         format!("{}\n\n{}", terminal::table(&rows[0], rows[1..].to_vec()), validation.key())

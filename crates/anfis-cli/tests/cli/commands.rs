@@ -155,13 +155,15 @@ fn clusters_have_their_centers_in_the_datas_units() {
 }
 
 #[test]
-fn compare_lists_every_partition_beside_a_line() {
+fn compare_lists_every_method_beside_a_line() {
     let outcome = Desk::new().json("compare shop.csv --folds 3");
     let methods: Vec<&str> =
         outcome["methods"].as_array().unwrap().iter().map(|it| it["method"].as_str().unwrap()).collect();
-    assert_eq!(methods, ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm", "linear"]);
+    let expected = "auto plain precise grid subtractive kernel-subtractive fcm kernel-fcm fcm-bell \
+                    fcm-triangle fcm-trapezoid fuzzy-functions linear";
+    assert_eq!(methods.join(" "), expected);
     assert!(
-        number(&outcome["methods"][0]["scores"][0]) < number(&outcome["methods"][6]["scores"][0])
+        number(&outcome["methods"][0]["scores"][0]) < number(&outcome["methods"][12]["scores"][0])
             && outcome["best"] != "linear"
     );
 }

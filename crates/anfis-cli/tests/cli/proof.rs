@@ -18,7 +18,7 @@ fn validate_takes_the_options_of_fit() {
     let found = desk.json("validate shop.csv --mfs 2 --exclude color --folds 4 --repeats 2");
     assert_eq!(found["folds"].as_array().unwrap().len(), 8);
     assert_eq!(found["folds"][0]["rules"], 4);
-    let error = |side: &str| found[side]["price"]["rmse"]["mean"].as_f64().unwrap();
+    let error = |side: &str| found[side]["price"]["rmse"]["overall"].as_f64().unwrap();
     assert!(error("model") < error("baseline"));
     let text = desk.run("validate kinds.csv --rules 1 --time-order --threshold 0.3");
     assert_has(&text, &["AUC", "sensitivity", "rows before it", "positive class is \"dear\""]);
@@ -32,6 +32,10 @@ fn evaluate_names_its_measures_and_figures_are_saved_alone() {
     assert_has(&desk.run("evaluate line.json shop.csv"), &["R² (Nash-Sutcliffe)"]);
     desk.run("fit kinds.csv --style plain --threshold 0.25 -o kinds.json");
     assert_has(&desk.run("evaluate kinds.json kinds.csv"), &["log loss", "AUC", "specificity", "of 0.25"]);
+    let named = desk.json("predict kinds.json kinds.csv --probabilities");
+    let chances = named["predictions"]["p(dear)"].as_array().unwrap();
+    let row = 1 + chances.iter().position(|it| (0.25..0.5).contains(&it.as_f64().unwrap())).unwrap();
+    assert_eq!(desk.json(&format!("explain kinds.json kinds.csv --row {row}"))["class"], "dear");
     desk.run("report kinds.json kinds.csv --figures charts/new --surface age");
     assert_has(&desk.read("charts/new/roc.svg"), &["xmlns=\"http://www.w3.org/2000/svg\"", "sensitivity"]);
     let response = desk.read("charts/new/response.svg");
@@ -72,4 +76,16 @@ fn what_makes_a_score_hollow_is_said_or_refused() {
     };
     desk.write("rare.csv", edited(&shop(120), "age,kind\n", line));
     assert_has(&desk.notes("fit rare.csv -o model.json"), &["Always answering \"ok\"", "--threshold"]);
+}
+
+#[test]
+fn a_series_with_selected_inputs_can_be_continued() {
+    let desk = Desk::new();
+    let driver = |row: usize| (row * row % 17) as f64;
+    let rows: String = (1..80)
+        .map(|row| format!("{},{}\n", driver(row), 2.0 * driver(row - 1) + 0.1 * (row as f64).sin()))
+        .collect();
+    desk.write("series.csv", format!("x,y\n{rows}"));
+    desk.run("fit series.csv --lags 0,1,2 --select-inputs --rules 1 -o model.json");
+    assert_eq!(desk.run("forecast model.json series.csv --steps 1").lines().count(), 2);
 }

@@ -194,8 +194,12 @@ impl Writer<'_> {
             vec![definitions.unwrap_or_else(|| if is_unused { UNUSED } else { NUMBER }.to_owned())];
         let warp = self.base.inputs()[input].warp.filter(|_| !is_unused);
         // A warp can hinge on a value's last digits.
-        let position =
-            |value: f64| warp.map_or_else(|| self.wording.position(input, value), |_| rounded(value, 12));
+        let position = |value: f64| match warp {
+            Some(warp) => {
+                rounded(value, 6 + (warp.center.abs() / warp.width).log10().clamp(0.0, 11.0) as usize)
+            }
+            None => self.wording.position(input, value),
+        };
         parts.extend(warp.map(|warp| format!("{READ_AS} {}", warp.formula("x"))));
         if !is_unused && !self.base.is_plain() {
             let (low, high) = self.base.inputs()[input].given_range();

@@ -140,7 +140,8 @@ class Predictor(BaseEstimator):
         Returns
         -------
         Findings
-            `["model"][target][measure]` has the `mean`, `deviation`, `lowest` and `highest` over the folds.
+            `["model"][target][measure]` has the `overall` value, and the `mean`, `deviation`, `lowest` and
+            `highest` of the folds.
         """
         if time_order and groups is not None:
             raise ValueError("rows are split by `groups` or in `time_order`, and not by both")

@@ -29,7 +29,7 @@ def load(path: Path) -> Any:
     Returns
     -------
     estimator
-        Fitted, and of the kind that the file holds. Its parameters are the defaults.
+        Fitted, and of the kind that the file holds. Its parameters are the defaults, but for any threshold.
     """
     with open(path, "rb") as file:
         if b'"anfis-clusters"' in (start := file.read(40)):
@@ -40,7 +40,7 @@ def load(path: Path) -> Any:
     model = _native.Model.load(path)
     estimator: Any
     if (labels := model.classes()) is not None:
-        estimator = _CLASSIFIERS[model.kind()]()
+        estimator = _CLASSIFIERS[model.kind()](threshold=model.threshold())
         estimator.classes_ = np.array(labels, dtype=object) if model.has_text_labels() else _typed(labels)
     else:
         estimator = _REGRESSORS[model.kind()]()

@@ -157,8 +157,8 @@ pub const PRUNE_AT: f64 = 0.7;
 pub const LEAST_SIGNAL: f64 = 1.0;
 /// It also goes if it lowers the log strength by less than this over the whole data, which says nothing.
 pub const FLAT: f64 = 0.02;
-/// One that has faded since is not written out: this is its sharpness times its input's range.
-pub const FADED: f64 = 1e-3;
+/// One that has become as flat since is not written out: this is its sharpness times its input's range.
+pub const FADED: f64 = 0.14;
 /// A rule goes if the log likelihood of all rows falls by less than this without it: as Akaike's
 /// criterion charges for two parameters.
 pub const NEEDED_NATS: f64 = 2.0;

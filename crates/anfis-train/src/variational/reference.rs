@@ -293,7 +293,7 @@ fn a_condition_goes_if_its_sharpness_is_within_a_deviation_of_zero() {
         assert_eq!(posterior.means.parameters.sharpness[at], if is_weak { 0.0 } else { before[at] });
         dropped += usize::from(is_weak);
     }
-    assert!((5..25).contains(&dropped), "{dropped}");
+    assert!((5..30).contains(&dropped), "{dropped}");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use anfis_core::split::{Split, Splitter};
-use anfis_core::{ColumnSummary, Result, Samples, random};
+use anfis_core::{ColumnSummary, Result, Samples, ensure, random};
 
 use super::{Dataset, batches, hash, numbered, picked};
 
@@ -76,6 +76,13 @@ impl Arrangement {
     }
 
     pub fn folds(&self, folds: usize, seed: u64) -> Result<Vec<Split>> {
+        let bundles = self.bundles;
+        let has_enough = bundles >= folds || bundles == self.bundle_of.len();
+        ensure!(
+            has_enough,
+            TooFewRows,
+            "cannot make {folds} folds from {bundles} group(s) of rows that stay together"
+        );
         Ok(self
             .splitter()
             .folds(self.bundles, folds, seed)?

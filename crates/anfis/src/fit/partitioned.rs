@@ -95,17 +95,7 @@ impl Partitioned {
     fn train(&self, job: &Job, start: &Start) -> Result<(Trained, Trainer)> {
         let base = start.generate(job, job.training)?;
         let trainer = self.trainer_for(job, &base);
-        let mut trained = trainer.train(&base, job.training, job.checking, job.observer)?;
-        if base.is_plain() {
-            let (inputs, mut moved) = (base.inputs().to_vec(), trained.rules.into_parts());
-            if matches!(trainer.method(), Method::LeastSquares | Method::Online) {
-                moved.0 = inputs;
-            } else {
-                moved.0.iter_mut().flat_map(|input| &mut input.sets).for_each(|set| set.name.clear());
-            }
-            trained.rules = RuleBase::new(moved.0, moved.1, moved.2, moved.3)?;
-        }
-        Ok((trained, trainer))
+        Ok((trainer.train(&base, job.training, job.checking, job.observer)?, trainer))
     }
 
     fn trainer_for(&self, job: &Job, base: &RuleBase) -> Trainer {

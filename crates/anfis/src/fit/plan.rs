@@ -97,7 +97,7 @@ impl Plan<'_> {
         };
         let all = &rows.tamed.examples;
         let fitted = match &self.method {
-            FitMethod::Partitioned(method) if matches!(method.start, Start::Given(_)) => outcome.fitted,
+            _ if self.starts_from_given_rules() => outcome.fitted,
             FitMethod::Partitioned(method) => {
                 summary::made_readable(outcome.fitted, all, !method.keep_order)?
             }
@@ -156,8 +156,7 @@ impl Plan<'_> {
     /// What could make the score mislead.
     fn caveats(&self, data: &Dataset, record: &Record) -> Vec<Note> {
         let Some(held_out) = &record.held_out else { return Vec::new() };
-        let is_given =
-            matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_)));
+        let is_given = self.starts_from_given_rules();
         let mut notes =
             Vec::from_iter((is_given && held_out.scoring != Scoring::Validation).then_some(Note::GivenRules));
         let classes = ColumnSummary::weighted(data.examples.targets(), data.examples.weights());
@@ -174,6 +173,10 @@ impl Plan<'_> {
 
     pub(super) fn folds(&self, arrangement: &Arrangement) -> Result<Vec<Split>> {
         arrangement.full_folds(if arrangement.bundles() < MIDDLING { FOLDS } else { FEWER_FOLDS }, self.seed)
+    }
+
+    pub fn starts_from_given_rules(&self) -> bool {
+        matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_)))
     }
 
     fn is_automatic(&self) -> bool {
@@ -356,12 +359,12 @@ impl Plan<'_> {
     }
 }
 
-/// Noise may pass the bounds. If most targets do, the bounds are in other units.
+/// Some targets may pass the bounds. If nine in ten do, the bounds are in other units.
 fn require_within(bounds: Bounds, data: &Dataset) -> Result<()> {
     let targets = data.examples.targets().values();
     let outside = targets.iter().filter(|value| !(bounds.low()..=bounds.high()).contains(value)).count();
     ensure!(
-        2 * outside <= targets.len(),
+        10 * outside <= 9 * targets.len(),
         Incompatible,
         "{outside} of the {} targets lie outside the bounds",
         targets.len()

@@ -149,12 +149,23 @@ impl Unseen {
                 let error = rows.targets()[row][output] + further - value;
                 (error.abs() / spread.at(&rows.inputs()[row], value)).min(1e200)
             };
-            let mut sizes: Vec<f64> = sample.iter().map(size).collect();
-            sizes.sort_unstable_by(f64::total_cmp);
-            record.residuals.push(sizes);
+            let weighted = sample.iter().map(|row| (size(row), rows.weights().map_or(1.0, |all| all[*row])));
+            record.residuals.push(evenly_by_weight(weighted.collect()));
         }
         Ok(())
     }
+}
+
+/// As many values in rising order, each standing for an equal share of the weight.
+fn evenly_by_weight(mut weighted: Vec<(f64, f64)>) -> Vec<f64> {
+    weighted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let step = weighted.iter().map(|it| it.1).sum::<f64>() / weighted.len() as f64;
+    let (mut values, mut passed) = (Vec::new(), 0.0);
+    for (value, weight) in weighted {
+        passed += weight;
+        values.resize((passed / step).round() as usize, value);
+    }
+    values
 }
 
 /// The training errors are too small, but they are many, and vary as new ones do.

@@ -18,6 +18,10 @@ use crate::model::Predictor;
 use crate::{Dataset, Model, Style};
 
 const FEWEST_ROWS: usize = 10;
+/// Inputs may help only together, so the search goes on to so many. It then ends after so many counts without
+/// gain.
+const ALWAYS_TRIED: usize = 8;
+const PATIENCE: usize = 3;
 
 /// How the method did on one fold with one count of columns.
 struct Tried {
@@ -37,7 +41,7 @@ impl Plan<'_> {
         if !self.selects_inputs {
             return self.fit_all_inputs(data, validation, observer);
         }
-        if matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_))) {
+        if self.starts_from_given_rules() {
             return Err(Error::Inapplicable { name: "select_inputs", method: "given rules".to_owned() });
         }
         validation.map_or(Ok(()), |rows| rows.require_columns_of(&data.schema))?;
@@ -106,6 +110,9 @@ impl Plan<'_> {
                 Err(error) => return Err(error),
             }
             counts.push(count);
+            if count >= ALWAYS_TRIED && choice(&tried, None) + PATIENCE < tried.len() {
+                break;
+            }
         }
         Ok((counts, tried))
     }
@@ -144,15 +151,27 @@ impl Plan<'_> {
         Ok(order)
     }
 
-    /// The columns that have a direction.
+    /// The columns that have a direction, and in a series the latest value of each target, which a forecast
+    /// feeds on.
     fn required(&self, data: &Dataset) -> Result<Vec<usize>> {
-        let FitMethod::Automatic(method) = &self.method else { return Ok(Vec::new()) };
-        let directions = method.directions_in(&data.schema)?;
-        let spans = data.schema.spans().enumerate();
-        Ok(spans
-            .filter(|(_, (_, span))| directions.iter().any(|it| it.0 == span.start))
-            .map(|it| it.0)
-            .collect())
+        let directions = match &self.method {
+            FitMethod::Automatic(method) => method.directions_in(&data.schema)?,
+            _ => Vec::new(),
+        };
+        let sources = data.schema.sources();
+        let is_latest_target = |source: &Source| {
+            let is_later = |other: &Source| other.name == source.name && other.lag < source.lag;
+            source.lag.is_some()
+                && data.schema.target().columns().contains(&source.name)
+                && !sources.iter().any(is_later)
+        };
+        let mut places = Vec::new();
+        for (place, (source, span)) in data.schema.spans().enumerate() {
+            if is_latest_target(source) || directions.iter().any(|&(input, _)| input == span.start) {
+                places.push(place);
+            }
+        }
+        Ok(places)
     }
 
     /// The same plan for some of the columns.

@@ -16,6 +16,8 @@ pub struct Evaluation<'a> {
     pub data: Dataset<'a>,
     /// The outputs for those rows.
     pub predicted: Matrix,
+    /// Those of the baseline.
+    pub baseline_predicted: Matrix,
     /// The model's metrics.
     pub metrics: Metrics,
     /// The baseline's.
@@ -77,12 +79,11 @@ impl Model {
         if self.record.checksum == Some(data.checksum()) {
             notes.push(Note::TrainingRows);
         }
-        let (metrics, baseline) = (
-            Metrics::at_threshold(rows, &predicted, threshold)?,
-            Metrics::at_threshold(rows, &baseline, threshold)?,
-        );
+        let metrics = Metrics::at_threshold(rows, &predicted, threshold)?;
+        let (baseline, baseline_predicted) = (Metrics::at_threshold(rows, &baseline, threshold)?, baseline);
         Ok(Evaluation {
             data,
+            baseline_predicted,
             predicted,
             metrics,
             baseline,

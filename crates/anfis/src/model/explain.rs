@@ -49,7 +49,7 @@ impl Model {
         let predicted = self.predict(&Samples::new(row, self.schema.width())?)?;
         Ok(match self.classes() {
             Some(_) if self.gives_log_odds() => vec![1],
-            Some(_) => predicted.largest_per_row(),
+            Some(_) => self.decisions(&predicted),
             None => (0..predicted.columns()).collect(),
         })
     }

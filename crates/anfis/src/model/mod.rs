@@ -26,7 +26,7 @@ pub use self::evaluate::Evaluation;
 pub(crate) use self::evaluate::with_any_classes;
 pub use self::files::ExportSettings;
 pub(crate) use self::predictor::Predictor;
-pub(crate) use self::scores::{heading, shown};
+pub(crate) use self::scores::{heading, positive_class, shown};
 
 /// A fitted or imported model. Printing it gives its [rule text](Self::to_text).
 ///

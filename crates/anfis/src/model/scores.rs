@@ -2,6 +2,7 @@
 
 use anfis_record::score_text;
 use anfis_rules::{percent, rounded};
+use anfis_table::Target;
 use serde_json::{Value, json};
 
 use super::Evaluation;
@@ -26,6 +27,12 @@ pub(crate) fn shown(measure: &str, value: f64) -> String {
         "macro_f1" | "auc" => format!("{value:.3}"),
         _ => percent(value),
     }
+}
+
+pub(crate) fn positive_class(target: &Target, threshold: Option<f64>) -> Option<String> {
+    let [_, positive] = target.classes()? else { return None };
+    let threshold = threshold.map(|it| format!(", which is named from a probability of {it}"));
+    Some(format!("The positive class is {positive:?}{}.", threshold.unwrap_or_default()))
 }
 
 impl Evaluation<'_> {
@@ -53,9 +60,7 @@ impl Evaluation<'_> {
 
     /// For two classes, which one the sensitivity is of, and any threshold.
     pub fn key(&self) -> Option<String> {
-        let [_, positive] = self.data.schema().target().classes()? else { return None };
-        let threshold = self.threshold.map(|it| format!(", which is named from a probability of {it}"));
-        Some(format!("The positive class is {positive:?}{}.", threshold.unwrap_or_default()))
+        positive_class(self.data.schema().target(), self.threshold)
     }
 
     /// Everything but the rows, as `anfis evaluate --json` prints it.

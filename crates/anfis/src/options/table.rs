@@ -98,7 +98,7 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
     ),
     setting("decreasing", "A,B", FIT, "Inputs with which it never rises"),
     setting("bounds", "LOW,HIGH", FIT, "What predictions stay within; either end may be left open"),
-    setting("threshold", "P", FIT, "Name the second of two classes from this probability on")
+    setting("threshold", "P", FIT_OR_COMPARE, "Name the second of two classes from this probability on")
         .by_default("0.5"),
     switch("select_inputs", FIT, "Keep the fewest inputs that cross-validate as well as any more"),
     setting("model", "KIND", FIT, "anfis, chiu or fuzzy-functions").by_default("anfis"),

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use anfis_cluster::Kernel;
 use anfis_core::{Error, Result, check};
 use anfis_plain::Direction;
+use anfis_table::Schema;
 
 use super::table::{SETTINGS, SettingInfo};
 
@@ -78,6 +79,19 @@ impl Options {
     /// Gives inputs their directions, by names that unlike in the text of `increasing` may hold anything.
     pub fn with_directions(self, directions: Vec<(String, Direction)>) -> Self {
         Self { directions, ..self }
+    }
+
+    /// Takes the bounds and the threshold of a model that is trained further, unless others are given.
+    pub fn inheriting(mut self, schema: &Schema) -> Self {
+        let bounds =
+            Some(schema.bounds()).filter(|it| !it.is_open()).map(|it| format!("{},{}", it.low(), it.high()));
+        for (name, value) in [("bounds", bounds), ("threshold", schema.threshold().map(|it| it.to_string()))]
+        {
+            if let Some(value) = value {
+                self.values.entry(name.to_owned()).or_insert(value);
+            }
+        }
+        self
     }
 
     /// The settings that nothing has asked for, because they do not apply to the chosen method. A method

@@ -92,7 +92,9 @@ fn a_grid_may_mix_counts_and_shapes() {
 fn a_far_row_gets_the_strongest_rules_answer() {
     let ((inputs, y), far) = (waves(200, 2), [1000.0, -1000.0, 1000.0]);
     for settings in [Regressor::new(), Regressor::new().partition(Subtractive::new())] {
-        let model = settings.fit(&inputs, &y).unwrap();
+        // The automatic fit would hold the row near the data.
+        let model =
+            anfis::Model::from_rules(settings.fit(&inputs, &y).unwrap().rules_to_train().unwrap()).unwrap();
         let base = model.rules().unwrap();
         let log_strength = |rule: &anfis::rules::Rule| {
             rule.weight.ln()

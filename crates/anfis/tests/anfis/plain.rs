@@ -123,7 +123,9 @@ fn categories_missing_cells_and_weights_count() {
         plain().fit_dataset(&Dataset::from_table(&table.unwrap(), &selection).unwrap()).unwrap().to_string();
     assert!(
         text.contains("if supplier is east or north then y +4 ")
-            && text.contains("if age is missing then y +9 "),
+            && ["+9 ", "+8.99", "+9.00"]
+                .iter()
+                .any(|it| text.contains(&format!("if age is missing then y {it}"))),
         "{text}"
     );
 

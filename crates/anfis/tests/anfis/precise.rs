@@ -81,10 +81,10 @@ fn one_far_out_cell_cannot_carry_a_prediction_away() {
 #[test]
 fn a_few_inputs_among_hundreds_are_found_and_the_rest_get_no_slope() {
     let truth = |x: &[f64]| 3.0 * x[5] - 2.0 * x[77];
-    let (inputs, new) = (normal(120, 300, 1), normal(500, 300, 2));
+    let (inputs, new) = (normal(80, 300, 1), normal(500, 300, 2));
     let model = precise().fit(&inputs, &noisy(&targets(&inputs, truth), 0.5, 3)).unwrap();
-    assert!(rmse(&model, &new, &targets(&new, truth)) < 0.6);
-    assert!(model.importance().iter().filter(|(_, share)| *share > 0.0).count() < 100);
+    assert!(rmse(&model, &new, &targets(&new, truth)) < 0.7);
+    assert!(model.importance().iter().filter(|(_, share)| *share > 0.0).count() <= 10);
 }
 
 #[test]

@@ -55,7 +55,10 @@ fn the_seed_of_an_estimator_reaches_its_parts_unless_they_have_their_own() {
 }
 
 /// Each setting with a value, and the others that it needs.
-const EXAMPLES: [(&str, &str); 43] = [
+const EXAMPLES: [(&str, &str); 46] = [
+    ("threshold=0.2", "rules=1"),
+    ("select_inputs=true", "rules=1"),
+    ("no_warps=true", "style=precise"),
     ("style=plain", "rules=1"),
     ("increasing=x1", ""),
     ("decreasing=x2", ""),
@@ -107,11 +110,23 @@ fn every_setting_in_the_table_changes_the_result() {
     let inputs: Vec<[f64; 3]> = inputs.iter().map(|row| [10.0 * row[0], row[1], row[2]]).collect();
     let numbers = Dataset::regression(&inputs, &y).unwrap();
     let classes = Dataset::classification(&inputs, &grades(&y)).unwrap();
+    let two_classes =
+        Dataset::classification(&inputs, &y.iter().map(|&y| y > 2.8).collect::<Vec<_>>()).unwrap();
+    let sums: Vec<f64> = inputs.iter().zip(0..).map(|(x, row)| x[0] + f64::from(row).sin()).collect();
+    let with_an_idle_input = Dataset::regression(&inputs, &sums).unwrap();
+    let (doses, effects) = crate::decades(120, 3);
+    let skewed = Dataset::regression(&doses, &effects).unwrap();
     for setting in Options::SETTINGS {
         let is_of_setting = |example: &&(&str, &str)| example.0.split('=').next() == Some(setting.name);
         let (given, others) = EXAMPLES.iter().find(is_of_setting).expect(setting.name);
         let has_classes = ["balanced", "class_weight", "two_sided"].contains(&setting.name);
-        let data = if has_classes { &classes } else { &numbers };
+        let data = match setting.name {
+            "threshold" => &two_classes,
+            "no_warps" => &skewed,
+            "select_inputs" => &with_an_idle_input,
+            _ if has_classes => &classes,
+            _ => &numbers,
+        };
         let result = |text: &str| {
             if setting.name == "all_pairs" {
                 // It changes how the centers are found, and must not change which.

@@ -24,7 +24,31 @@ fn validation_sums_up_the_folds_of_every_repeat() {
     let deviation = (by_hand.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / 5.0).sqrt();
     let rmse = found.measure("rmse", 0).unwrap();
     assert!((rmse.mean - mean).abs() < 1e-12 && (rmse.deviation - deviation).abs() < 1e-12);
-    assert_eq!(found.baseline("rmse", 0), Some(rmse));
+    let overall = (by_hand.iter().map(|it| it * it).sum::<f64>() / 6.0).sqrt();
+    assert!((found.metrics.scores()[0] - overall).abs() < 1e-12 && found.metrics == found.baseline);
+}
+
+#[test]
+fn leaving_one_out_still_gives_every_measure() {
+    let inputs = uniform(40, 1, 1);
+    let is_rare: Vec<bool> = inputs.values().iter().map(|&x| x > 0.8).collect();
+    let data = Dataset::classification(&inputs, &is_rare).unwrap();
+    let found = Classifier::new().rules(1).validate(&data, Folding::new(40), &Silent).unwrap();
+    let Metrics::Classes(all) = &found.metrics else { unreachable!() };
+    assert_eq!(all.balanced_accuracy, all.sensitivity.unwrap().midpoint(all.specificity.unwrap()));
+    assert!(all.auc > Some(0.9) && found.measure("balanced_accuracy", 0).is_none());
+}
+
+#[test]
+fn rows_that_hardly_weigh_do_not_widen_the_intervals() {
+    let inputs = uniform(200, 1, 1);
+    let mut y = noisy(&targets(&inputs, |x| x[0]), 0.1, 2);
+    y.iter_mut().step_by(5).for_each(|y| *y += 20.0);
+    let weights: Vec<f64> = (0..200).map(|row| if row % 5 == 0 { 1e-9 } else { 1.0 }).collect();
+    let data = Dataset::regression(&inputs, &y).unwrap().weighted(&weights).unwrap();
+    let model = Regressor::new().rules(1).fit_dataset(&data).unwrap();
+    let margin = model.margins(&[0.5], &model.predict(&[0.5]).unwrap(), 0.9).unwrap()[0][0];
+    assert!((0.1..0.3).contains(&margin), "{margin}");
 }
 
 #[test]

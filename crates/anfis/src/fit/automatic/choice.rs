@@ -98,7 +98,7 @@ impl Evidence {
             return Ok(Choices::Rules { candidate, shares: Vec::new() });
         }
         let shares = blend::shares(&ruled.pick_rows(places), &own_line.pick_rows(places), &rows);
-        let is_line_as_good = || mean(&losses(line)) <= mean(&losses(own_line));
+        let is_line_as_good = || gain <= 0.0 && mean(&losses(line)) <= mean(&losses(own_line));
         if self.may_be_line && shares.iter().all(|&share| share < LEAST_SHARE) && is_line_as_good() {
             return Ok(Choices::Line);
         }

@@ -55,7 +55,9 @@ impl Automatic {
             memory: None,
             method: "the automatic fit".to_owned(),
         };
-        let needs_no_rules = job.training.rows() < FEWEST_ROWS || linear_loss < EXACT;
+        // With nearly as many inputs as rows, a line can fit the training rows whatever they hold.
+        let is_line_tested = job.all.rows() > 2 * job.variables.inputs.len();
+        let needs_no_rules = job.training.rows() < FEWEST_ROWS || (is_line_tested && linear_loss < EXACT);
         if self.rules.map_or(needs_no_rules, |rules| rules == 1) {
             return Ok(Outcome { judges: judges(job, |trial, _| Ok(lines[trial].clone()))?, ..as_linear });
         }
@@ -64,7 +66,8 @@ impl Automatic {
         let last_trial = job.trials.len().saturating_sub(1);
         let final_run = candidates[0].len() - 1;
         let rules_of = |candidate: usize, run: usize| job.predictor(candidates[candidate][run].rules.clone());
-        let adds_little = job.loss(&rules_of(0, final_run), job.all)? > LITTLE_GAIN * linear_loss;
+        let adds_little =
+            is_line_tested && job.loss(&rules_of(0, final_run), job.all)? > LITTLE_GAIN * linear_loss;
         let evidence = Evidence::of(job, &candidates, &own_lines, self.rules.is_none(), adds_little)?;
         let applied = |choices: &Choices, run: usize, line: &Predictor| match choices {
             Choices::Line => Ok(line.clone()),

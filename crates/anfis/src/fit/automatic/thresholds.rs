@@ -57,7 +57,8 @@ pub const POLISH_EPOCHS: RangeInclusive<usize> = 6..=60;
 /// The mean and deviation of the prior on the rules' share, which decides where rows are few or noisy.
 pub const SHARE_MEAN: f64 = 0.6;
 pub const SHARE_DEVIATION: f64 = 0.4;
-/// Rules with a smaller share all say what the line says.
-pub const LEAST_SHARE: f64 = 0.1;
+/// Rules with a smaller share, which lose to the line on their own, gain too little by the blend to be worth
+/// reading.
+pub const LEAST_SHARE: f64 = 0.45;
 /// Added to a probability, this keeps one mislabeled row from deciding the share.
 pub const LEAST_PROBABILITY: f64 = 0.02;
