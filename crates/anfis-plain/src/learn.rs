@@ -10,7 +10,7 @@ use crate::draft::{Condition, Draft, Test};
 use crate::features::Feature;
 use crate::forward::Term;
 use crate::prior::Prior;
-use crate::recipe::{FINAL_STEPS, MOST_OUTPUTS, most_rules};
+use crate::recipe::{FINAL_STEPS, LESSON_EVIDENCE, MOST_OUTPUTS, TAUGHT_RULE_COST, most_rules};
 use crate::rows::{Loss, Rows, sample};
 use crate::screen::Bins;
 use crate::tune::{Measured, Problem};
@@ -18,7 +18,8 @@ use crate::{round, search, translate};
 
 impl Plain {
     /// Learns plain rules, the weightiest first. The same rows always give the same rules. The history has
-    /// the error with no rule, with one, and so on.
+    /// the error with no rule, with one, and so on. A `lesson` holds rows to learn from in place of the few
+    /// `examples`.
     ///
     /// # Errors
     /// If there are too many rules or outputs to read, a direction is given for more than two classes, or the
@@ -27,6 +28,7 @@ impl Plain {
         &self,
         variables: &Variables,
         examples: &Examples,
+        lesson: Option<&Examples>,
         observer: &dyn Observer,
     ) -> Result<Trained> {
         let outputs = examples.targets().columns();
@@ -58,22 +60,30 @@ impl Plain {
         };
         let sample = sample(examples)?;
         let searched = sample.as_ref().unwrap_or(examples);
-        let features = Feature::all(&variables.inputs, searched.inputs(), self);
-        let rows = Rows::new(searched, &target_scaling);
-        let bins = Bins::of(searched.inputs(), &features);
+        let features = Feature::all(&variables.inputs, lesson.unwrap_or(searched).inputs(), self);
+        let real = Rows::new(searched, &target_scaling);
+        let evidence = LESSON_EVIDENCE * examples.rows() as f64;
+        let taught = lesson.map(|lesson| Rows::counting_as(evidence, lesson, &target_scaling));
+        let rows = taught.as_ref().unwrap_or(&real);
+        let bins = Bins::of(lesson.unwrap_or(searched).inputs(), &features);
         let prior = Prior::new(&features, rows.loss);
-        let problem = Problem { features: &features, rows: &rows, prior };
-        let rungs = rows
-            .inputs
-            .pass(2000)
-            .repeat(|| search::search(problem, &bins, most, self.rules.is_some(), observer))?;
-        let cheapest = (0..rungs.len()).min_by(|&a, &b| rungs[a].total().total_cmp(&rungs[b].total()));
+        let problem = Problem { features: &features, rows, prior };
+        let rungs = rows.inputs.pass(2000).repeat(|| {
+            search::search(problem, &bins, most, self.rules.is_some(), lesson.is_some(), observer)
+        })?;
+        let extra = if lesson.is_some() { TAUGHT_RULE_COST } else { 0.0 };
+        let total = |size: usize| rungs[size].total() + extra * size as f64;
+        let cheapest = (0..rungs.len()).min_by(|&a, &b| total(a).total_cmp(&total(b)));
         let size = cheapest.filter(|_| self.rules.is_none()).unwrap_or(rungs.len() - 1);
-        let history = history(&rungs, size, &rows, &target_scaling);
+        let history = history(&rungs, size, Problem { rows: &real, ..problem }, &target_scaling);
         let draft = rungs[size].draft.clone();
-        let rows = if sample.is_some() { Rows::new(examples, &target_scaling) } else { rows };
+        let all = sample.is_some().then(|| Rows::new(examples, &target_scaling));
         let draft = finished(
-            Problem { features: &features, rows: &rows, prior: prior.for_the_finish() },
+            Problem {
+                features: &features,
+                rows: all.as_ref().unwrap_or(rows),
+                prior: prior.for_the_finish(),
+            },
             draft,
             &target_scaling,
         );
@@ -81,11 +91,12 @@ impl Plain {
     }
 }
 
-fn history(rungs: &[Measured], best: usize, rows: &Rows, target_scaling: &Scaling) -> History {
+fn history(rungs: &[Measured], best: usize, real: Problem, target_scaling: &Scaling) -> History {
+    let rows = real.rows;
     let mean_variance =
         target_scaling.units().iter().map(|unit| unit * unit).sum::<f64>() / rows.scores() as f64;
     let epoch = |rung: &Measured| {
-        let loss = rung.loss / rows.inputs.total_weight();
+        let loss = real.measure(rung.draft.clone(), &[]).loss / rows.inputs.total_weight();
         let training = if rows.loss == Loss::Squared {
             (mean_variance * loss / rows.scores() as f64).sqrt()
         } else {

@@ -29,6 +29,12 @@ pub const CLASS_COST: f64 = 1.2;
 /// choices.
 pub const CHOICE_COST: f64 = 0.5;
 
+/// A teacher has removed much of the noise, so its lesson counts as this many times the real rows.
+pub const LESSON_EVIDENCE: f64 = 2.5;
+/// The size is then chosen with this further cost for each rule, or it would follow every whim of the
+/// teacher.
+pub const TAUGHT_RULE_COST: f64 = 1.0;
+
 // The prior.
 
 /// The deviation of a rule's points, in deviations of the target and in log odds.
@@ -70,6 +76,9 @@ pub const PATIENCE: usize = 4;
 /// At the largest size it adds so many spare rules and removes as many, at most so many times.
 pub const SPARE_RULES: usize = 2;
 pub const SPARE_ROUNDS: usize = 3;
+/// A lesson has little noise to mislead the search, so a shorter one finds as much.
+pub const TAUGHT_PATIENCE: usize = 2;
+pub const TAUGHT_SPARE_ROUNDS: usize = 1;
 /// It stops exchanging rules after so many additions for each that it may keep.
 pub const ADDITIONS_PER_RULE: usize = 4;
 

@@ -17,7 +17,7 @@ pub(crate) enum Loss {
 }
 
 pub(crate) struct Rows {
-    /// With the weights, whose mean is 1.
+    /// With the weights, whose sum is the number of rows that they count as.
     pub inputs: Tiles,
     /// A column for each score.
     pub targets: Tiles,
@@ -36,6 +36,13 @@ impl Rows {
             _ => (Loss::Softmax, Tiles::new(targets, None)),
         };
         Self { inputs: Tiles::new(examples.inputs(), examples.relative_weights().as_deref()), targets, loss }
+    }
+
+    /// The same, counting as so many rows.
+    pub fn counting_as(rows: f64, examples: &Examples, target_scaling: &Scaling) -> Self {
+        let mut weights = examples.relative_weights().unwrap_or_else(|| vec![1.0; examples.rows()]);
+        weights.iter_mut().for_each(|weight| *weight *= rows / examples.rows() as f64);
+        Self { inputs: Tiles::new(examples.inputs(), Some(&weights)), ..Self::new(examples, target_scaling) }
     }
 
     pub fn scores(&self) -> usize {

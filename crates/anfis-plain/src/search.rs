@@ -4,7 +4,10 @@ use anfis_core::{Observer, Result};
 
 use crate::draft::Draft;
 use crate::grow::{additions, weakest};
-use crate::recipe::{ADDITIONS_PER_RULE, PATIENCE, SPARE_ROUNDS, SPARE_RULES, STEPS, TRIES, negligible};
+use crate::recipe::{
+    ADDITIONS_PER_RULE, PATIENCE, SPARE_ROUNDS, SPARE_RULES, STEPS, TAUGHT_PATIENCE, TAUGHT_SPARE_ROUNDS,
+    TRIES, negligible,
+};
 use crate::screen::Bins;
 use crate::tune::{Measured, Problem};
 
@@ -21,6 +24,7 @@ pub(crate) fn search(
     bins: &Bins,
     most: usize,
     must_reach: bool,
+    is_taught: bool,
     observer: &dyn Observer,
 ) -> Result<Vec<Measured>> {
     let empty = Draft {
@@ -31,7 +35,8 @@ pub(crate) fn search(
     let mut present = problem.tune(empty, 20, true);
     let mut search = Search { problem, bins, best: vec![present.clone()] };
 
-    let mut rounds = SPARE_ROUNDS;
+    let (mut rounds, patience) =
+        if is_taught { (TAUGHT_SPARE_ROUNDS, TAUGHT_PATIENCE) } else { (SPARE_ROUNDS, PATIENCE) };
     let exchanges = ADDITIONS_PER_RULE * most;
     for turn in 0..exchanges + 4 * most {
         observer.report("plain rules", search.best.len().min(most), most)?;
@@ -52,7 +57,7 @@ pub(crate) fn search(
         let Some(grown) = search.grown(&present) else { break };
         search.keep(&grown);
         present = if turn < exchanges { search.pruned(grown) } else { grown };
-        if !must_reach && search.has_stalled(&present) {
+        if !must_reach && search.has_stalled(&present, patience) {
             break;
         }
     }
@@ -114,10 +119,10 @@ impl Search<'_> {
         present
     }
 
-    fn has_stalled(&self, present: &Measured) -> bool {
+    fn has_stalled(&self, present: &Measured, patience: usize) -> bool {
         let best = (0..self.best.len())
             .min_by(|&a, &b| self.best[a].total().total_cmp(&self.best[b].total()))
             .unwrap_or(0);
-        present.draft.size() >= best + PATIENCE
+        present.draft.size() >= best + patience
     }
 }

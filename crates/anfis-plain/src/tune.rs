@@ -53,7 +53,7 @@ impl Problem<'_> {
         let mut curvature = curvature.0;
         let (mut objective, mut precision) = (loss, 1.0);
         if self.rows.loss == Loss::Squared {
-            let cells = (self.rows.inputs.rows() * self.rows.scores()) as f64;
+            let cells = self.rows.inputs.total_weight() * self.rows.scores() as f64;
             let noise = loss / cells + LEAST_NOISE;
             (objective, precision) = (0.5 * cells * noise.ln(), noise.recip());
             descent.iter_mut().for_each(|value| *value *= precision);

@@ -87,8 +87,13 @@ pub const LEAST_PROBABILITY: f64 = 0.003;
 // Made-up rows.
 
 /// So many, and so many more for each real row.
-pub const MADE_UP: usize = 1500;
-pub const MADE_UP_PER_ROW: usize = 4;
+pub const MADE_UP: usize = 1000;
+pub const MADE_UP_PER_ROW: usize = 3;
+/// Plain rules get at least so many, and the real rows have this share of the weight. They get none if the
+/// teacher leaves less than this share of a target's variance.
+pub const SHORT_LESSON: usize = 400;
+pub const REAL_SHARE: f64 = 0.35;
+pub const LITTLE_NOISE: f64 = 0.05;
 pub const NEIGHBORS: usize = 8;
 /// The deviation of a step, as a share of the difference of two neighbors.
 pub const STEP: f64 = 0.6;

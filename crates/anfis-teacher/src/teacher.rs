@@ -1,118 +1,135 @@
-//! A mix of the Gaussian process and the forest, in the shares that best predict left-out rows.
+//! The teacher, and its lessons for each style of rules.
 
-use anfis_core::random::Generator;
-use anfis_core::{Matrix, Samples, UncheckedSamples};
+use anfis_core::{Matrix, Result, Samples, UncheckedSamples, random};
+use anfis_rules::{Input, Reading};
 use anfis_train::Examples;
 
-use crate::forest::Forest;
-use crate::process::Process;
+use crate::made_up::{made_up, neighbors};
+use crate::mix::Mix;
 use crate::recipe;
-use crate::standard::Standard;
 
-pub(crate) struct Teacher {
-    pub data: Standard,
-    pub process: Process,
-    forest: Forest,
-    /// What multiplies the outputs of each. Their sum departs from the mean, or for classes gives the log
-    /// odds.
-    factors: [f64; 2],
-    /// For each target, the mean squared error on left-out rows, in its own units.
+/// A predictor of a small table that is more accurate than rules, and that nobody could read.
+pub struct Teacher {
+    mix: Mix,
+    /// The inputs that it reads, in order.
+    reads: Vec<usize>,
+    neighbors: Vec<Vec<usize>>,
+}
+
+/// What precise rules learn from in place of a small table.
+pub struct Lesson {
+    /// The inputs that matter, in order. The rows have only these.
+    pub inputs: Vec<usize>,
+    /// Made-up rows with the teacher's answers, and then the real ones with their own.
+    pub rows: Examples<'static>,
+    /// For each target, the variance of the teacher's errors on real rows that it has not seen.
     pub noise: Vec<f64>,
 }
 
 impl Teacher {
-    pub fn fit(examples: &Examples, generator: &mut Generator) -> Option<Self> {
-        let data = Standard::of(examples);
-        let process = Process::fit(&data, generator)?;
-        let forest = Forest::fit(&data, generator);
-        let parts = [process.left_out.clone(), votes_as_logarithms(&data, &forest.left_out)];
-        let factors = factors(&data, examples.targets(), &parts);
-        let noise = squared_errors(&data, &mixed(&data, &parts, factors), examples.targets());
-        Some(Self { data, process, forest, factors, noise })
-    }
-
-    /// The targets in the user's units, or each class's probability.
-    pub fn predict(&self, inputs: &Samples) -> Matrix {
-        let inputs = self.data.scaled(inputs);
-        let votes = votes_as_logarithms(&self.data, &self.forest.predict(&inputs));
-        mixed(&self.data, &[self.process.predict(&inputs), votes], self.factors)
-    }
-}
-
-/// Numbers stay as they are.
-fn votes_as_logarithms(data: &Standard, outputs: &Matrix) -> Matrix {
-    if !data.has_classes {
-        return outputs.clone();
-    }
-    let floor = recipe::EVEN_VOTES / outputs.columns() as f64;
-    let cells = outputs.values().iter().zip(data.target_maps.iter().cycle());
-    let logarithms = cells.map(|(departure, (share, _))| ((share + departure).max(0.0) + floor).ln());
-    Matrix::computed(logarithms.collect::<Vec<_>>(), outputs.columns())
-}
-
-fn mixed(data: &Standard, [first, second]: &[Matrix; 2], factors: [f64; 2]) -> Matrix {
-    let pairs = first.values().iter().zip(second.values());
-    let mut values: Vec<f64> =
-        pairs.map(|(first, second)| factors[0] * first + factors[1] * second).collect();
-    for row in values.chunks_exact_mut(first.columns()) {
-        if data.has_classes {
-            let highest = row.iter().copied().fold(f64::MIN, f64::max);
-            row.iter_mut().for_each(|score| *score = (*score - highest).exp());
-            let total: f64 = row.iter().sum();
-            row.iter_mut().for_each(|odds| *odds /= total);
-        } else {
-            row.iter_mut()
-                .zip(&data.target_maps)
-                .for_each(|(value, (offset, unit))| *value = offset + unit * *value);
+    /// The same rows always give the same teacher, at a cost that is cubic in them. There is none if rounding
+    /// defeats it.
+    ///
+    /// # Errors
+    /// If the rows have no inputs.
+    pub fn new(real: &Examples) -> Result<Option<Self>> {
+        let Some(mix) = Mix::fit(real, &mut random::seeded(0)) else { return Ok(None) };
+        if let Some(few) = standing_out(&mix.process.relevances()) {
+            let is_better =
+                |it: &Self| it.mix.noise.iter().zip(&mix.noise).all(|(own, of_all)| own <= of_all);
+            if let Some(teacher) = Self::new(&real.with_only_inputs(&few)?)?.filter(is_better) {
+                return Ok(Some(Self {
+                    reads: teacher.reads.iter().map(|&at| few[at]).collect(),
+                    ..teacher
+                }));
+            }
         }
+        Ok(Some(Self { neighbors: neighbors(&mix), reads: (0..real.inputs().columns()).collect(), mix }))
     }
-    Matrix::computed(values, first.columns())
-}
 
-fn squared_errors(data: &Standard, predicted: &Matrix, actual: &Samples) -> Vec<f64> {
-    let of_target = |target: usize| {
-        let pairs = predicted.column(target).zip(actual.column(target)).zip(&data.weights);
-        pairs.map(|((predicted, actual), weight)| weight * (predicted - actual).powi(2)).sum::<f64>()
-            / data.rows() as f64
-    };
-    (0..actual.columns()).map(of_target).collect()
-}
-
-/// Minus the log likelihood of some predictions.
-fn misfit(data: &Standard, predicted: &Matrix, actual: &Samples) -> f64 {
-    if !data.has_classes {
-        let errors = squared_errors(data, predicted, actual).into_iter().zip(&data.target_maps);
-        return errors
-            .map(|(error, (_, unit))| 0.5 * data.rows() as f64 * (error / (unit * unit) + 1e-12).ln())
-            .sum();
+    /// The lesson for precise rules, from the rows that the teacher was fitted to.
+    ///
+    /// # Errors
+    /// If its answers overflow.
+    pub fn lesson(&self, real: &Examples, inputs: &[Input], seed: u64) -> Result<Lesson> {
+        let real = real.with_only_inputs(&self.reads)?;
+        let inputs: Vec<Input> = self.reads.iter().map(|&input| inputs[input].clone()).collect();
+        let count = recipe::MADE_UP + recipe::MADE_UP_PER_ROW * real.rows();
+        let rows = made_up(real.inputs(), &inputs, &self.neighbors, count, &mut random::seeded(seed));
+        let answers = self.answers(&rows)?;
+        let both = [real.alike(rows, answers)?, real.view().weighted(self.mix.data.weights.clone())?];
+        let kept = relevant(&self.mix.process.relevances());
+        Ok(Lesson {
+            rows: stacked(&both)?.with_only_inputs(&kept)?,
+            inputs: kept.iter().map(|&at| self.reads[at]).collect(),
+            noise: self.mix.noise.clone(),
+        })
     }
-    let rows = predicted.iter().zip(actual.largest_per_row()).zip(&data.weights);
-    rows.map(|((chances, class), weight)| -weight * (chances[class] + recipe::LEAST_PROBABILITY).ln()).sum()
-}
 
-/// The likeliest share of the process and gain on the whole, each found in turn on a grid.
-fn factors(data: &Standard, actual: &Samples, parts: &[Matrix; 2]) -> [f64; 2] {
-    let (units, deviation) = match data.has_classes {
-        true => (recipe::TO_LOG_ODDS, recipe::GAIN_OF_CLASSES),
-        false => ([1.0; 2], recipe::GAIN_OF_NUMBERS),
-    };
-    // The gain is in prior deviations.
-    let factors = |share: f64, gain: f64| {
-        [share * units[0], (1.0 - share) * units[1]].map(|it| it * (gain * deviation).exp())
-    };
-    let cost = |share: f64, gain: f64| {
-        let prior = ((share - recipe::SHARE.0) / recipe::SHARE.1).powi(2) + gain * gain;
-        misfit(data, &mixed(data, parts, factors(share, gain)), actual) + 0.5 * prior
-    };
-    let (mut share, mut gain) = (recipe::SHARE.0, 0.0);
-    for _ in 0..2 {
-        gain = cheapest((-6..=6).map(|halves| f64::from(halves) / 2.0), |gain| cost(share, gain));
-        share = cheapest((0..=10).map(|tenths| f64::from(tenths) / 10.0), |share| cost(share, gain));
+    /// The like for plain rules, which need fewer rows, in the units of the `given` ones. The teacher was
+    /// fitted to those under `reading`. There is none where it leaves little noise, since it may then blur a
+    /// step that the rows show plainly.
+    ///
+    /// # Errors
+    /// If its answers overflow.
+    pub fn short_lesson(
+        &self,
+        given: &Examples,
+        reading: &Reading,
+        inputs: &[Input],
+    ) -> Result<Option<Examples<'static>>> {
+        let (data, noise) = (&self.mix.data, &self.mix.noise);
+        let is_clear = |(noise, (_, unit)): (&f64, &(f64, f64))| *noise < recipe::LITTLE_NOISE * unit * unit;
+        if !given.has_classes() && noise.iter().zip(&data.target_maps).any(is_clear) {
+            return Ok(None);
+        }
+        let rounds = recipe::SHORT_LESSON.div_ceil(given.rows());
+        let real = reading.apply(given.inputs());
+        let rows = made_up(&real, inputs, &self.neighbors, rounds * given.rows(), &mut random::seeded(0));
+        let answers = self.answers(&rows.select_columns(&self.reads)?)?;
+        let mut values = rows.into_values();
+        for row in values.chunks_exact_mut(inputs.len()) {
+            reading.warps.iter().for_each(|&(input, warp)| row[input] = warp.inverse(row[input]));
+        }
+        let times = |factor: f64| data.weights.iter().map(|weight| factor * weight).collect::<Vec<_>>();
+        let weights = times((1.0 - recipe::REAL_SHARE) / rounds as f64).repeat(rounds);
+        let made_up = given.alike(Matrix::computed(values, inputs.len()), answers)?.weighted(weights)?;
+        stacked(&[made_up, given.view().weighted(times(recipe::REAL_SHARE))?]).map(Some)
     }
-    factors(share, gain)
+
+    fn answers(&self, rows: &Samples) -> Result<Matrix> {
+        Samples::new(self.mix.predict(rows).into_values(), self.mix.noise.len())
+    }
 }
 
-pub(crate) fn cheapest(candidates: impl IntoIterator<Item = f64>, cost: impl Fn(f64) -> f64) -> f64 {
-    let costs = candidates.into_iter().map(|candidate| (candidate, cost(candidate)));
-    costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |(candidate, _)| candidate)
+fn stacked(parts: &[Examples]) -> Result<Examples<'static>> {
+    Examples::stacked(parts)?.ok_or(anfis_core::Error::NoRows)
+}
+
+/// A few of many inputs that hold most of the relevance. The teacher is tried on those alone, since all the
+/// others together still add much noise.
+fn standing_out(relevances: &[f64]) -> Option<Vec<usize>> {
+    let mut sorted = relevances.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let bar = recipe::STANDS_OUT * sorted[sorted.len() / 2];
+    let few: Vec<usize> = (0..relevances.len()).filter(|&input| relevances[input] > bar).collect();
+    let share = few.iter().map(|&input| relevances[input]).sum::<f64>() / relevances.iter().sum::<f64>();
+    (relevances.len() > recipe::FEW_INPUTS && share > recipe::SHARE_OF_FEW).then_some(few)
+}
+
+fn relevant(relevances: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..relevances.len()).collect();
+    if order.len() > recipe::FEW_INPUTS {
+        order.sort_by(|&a, &b| relevances[b].total_cmp(&relevances[a]));
+        let mut left = recipe::KEPT_RELEVANCE * relevances.iter().sum::<f64>();
+        let is_enough = |&input: &usize| {
+            left -= relevances[input];
+            left <= 0.0
+        };
+        order.truncate(
+            order.iter().position(is_enough).map_or(order.len(), |last| last + 1).min(recipe::MOST_INPUTS),
+        );
+        order.sort_unstable();
+    }
+    order
 }

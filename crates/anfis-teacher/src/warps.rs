@@ -9,9 +9,9 @@ use anfis_train::Examples;
 use anfis_train::linalg::{Cholesky, product};
 use faer::Mat;
 
+use crate::mix::cheapest;
 use crate::recipe;
 use crate::standard::Standard;
-use crate::teacher::cheapest;
 
 /// One way to read an input.
 #[derive(Clone, Copy)]
@@ -25,9 +25,9 @@ struct Offer {
 ///
 /// # Errors
 /// If all rows of a sample weigh nothing.
-pub fn warps(examples: &Examples, inputs: &[Input], seed: u64) -> Result<Vec<(usize, Warp)>> {
+pub fn warps(examples: &Examples, inputs: &[Input]) -> Result<Vec<(usize, Warp)>> {
     let sample =
-        examples.select(&random::sample(examples.rows(), recipe::WARP_ROWS, &mut random::seeded(seed)))?;
+        examples.select(&random::sample(examples.rows(), recipe::WARP_ROWS, &mut random::seeded(0)))?;
     let offers_of = |(at, input): (usize, &Input)| {
         let primed = format!("{}'", input.name);
         // Rules could not tell the warped input from that other one.

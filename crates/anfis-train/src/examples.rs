@@ -62,6 +62,14 @@ impl<'a> Examples<'a> {
         Ok(Examples { inputs, ..self.view() })
     }
 
+    /// A copy with only these columns of the inputs.
+    ///
+    /// # Errors
+    /// If there are none, or one is out of range.
+    pub fn with_only_inputs(&self, columns: &[usize]) -> Result<Examples<'static>> {
+        Ok(self.with_inputs(self.inputs.select_columns(columns)?)?.into_owned())
+    }
+
     /// Other rows of the same task, without weights. For classes, each row of targets holds probabilities.
     ///
     /// # Errors

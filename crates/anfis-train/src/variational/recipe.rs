@@ -179,7 +179,7 @@ pub const RECORDED_ROWS: usize = 512;
 // The number of steps. These set the time of a fit, and were searched together.
 
 /// The arithmetic operations to spend on a table of this many rows, whose steps each cost this much.
-const BUDGET: f64 = 2.7e9;
+const BUDGET: f64 = 2.3e9;
 const USUAL_ROWS: f64 = 1000.0;
 const USUAL_STEP_COST: f64 = 5e5;
 /// The budget grows with these powers of the rows and of a step's cost, so more slowly than either.
@@ -193,7 +193,7 @@ const MOST_STEPS_PER_ROW: usize = 100;
 /// Warming up, pruning and settling need this many steps, whatever they cost.
 const FEWEST_STEPS: usize = 1000;
 /// Learning from a teacher takes this share of the steps that its real rows would.
-pub const LESSON_STEPS: f64 = 0.7;
+pub const LESSON_STEPS: f64 = 0.5;
 /// A step's cost in operations: for each rule on each row, and for each parameter.
 const COST_PER_SHARE: usize = 64;
 const COST_PER_PARAMETER: usize = 200;

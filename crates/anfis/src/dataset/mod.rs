@@ -243,8 +243,7 @@ impl<'a> Dataset<'a> {
     /// The same rows with only the source columns at these places, which must rise.
     pub(crate) fn with_sources(&self, places: &[usize]) -> Result<Dataset<'static>> {
         let inputs = self.inputs_of(places);
-        let examples =
-            self.examples.with_inputs(self.examples.inputs().select_columns(&inputs)?)?.into_owned();
+        let examples = self.examples.with_only_inputs(&inputs)?;
         let moved = |(input, is_filled): &(usize, Vec<bool>)| {
             Some((inputs.binary_search(input).ok()?, is_filled.clone()))
         };

@@ -9,6 +9,7 @@ mod partition;
 mod partitioned;
 mod plain;
 mod plan;
+mod preparation;
 mod score;
 mod selection;
 mod start;

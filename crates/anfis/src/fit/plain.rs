@@ -5,10 +5,15 @@ use anfis_plain::Plain;
 use anfis_train::Trained;
 
 use super::job::{Job, Outcome, judges};
+use super::preparation::Preparation;
 
-pub(super) fn fit(job: &Job, settings: &Plain) -> Result<Outcome> {
+pub(super) fn fit(job: &Job, settings: &Plain, prepared: &[Preparation]) -> Result<Outcome> {
+    let runs: Vec<_> = job.runs().into_iter().zip(prepared).collect();
     let learned: Result<Vec<Trained>> =
-        parallel::map(&job.runs(), |(rows, _)| settings.learn(&job.variables, rows, job.observer));
+        parallel::map(&runs, |((rows, _), Preparation { reading, teacher })| {
+            let lesson = teacher.as_ref().map(|it| it.short_lesson(rows, reading, &job.variables.inputs));
+            settings.learn(&job.variables, rows, lesson.transpose()?.flatten().as_ref(), job.observer)
+        });
     let learned = learned?;
     let last = &learned[learned.len() - 1];
     Ok(Outcome {

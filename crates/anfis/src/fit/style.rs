@@ -7,6 +7,7 @@ use anfis_table::{Encoding, Schema, find_name};
 use super::automatic::Automatic;
 use super::job::{Job, Judge, Outcome, Rival, gain_and_error, mean};
 use super::plain;
+use super::preparation::{prepare, wants_a_teacher};
 use crate::Style;
 
 /// Precise rules are given if their error is below this share of the plain rules', and by so many standard
@@ -75,17 +76,23 @@ impl Styled {
         let may_be_plain =
             outputs <= MOST_OUTPUTS && settings.rules.is_none_or(|rules| counts.contains(&rules));
         match self.style {
-            _ if self.style == Style::Plain || !settings.directions.is_empty() => plain::fit(job, &settings),
+            _ if self.style == Style::Plain || !settings.directions.is_empty() => plain::fit(
+                job,
+                &settings,
+                &prepare(job, !self.precise.keeps_scales && wants_a_teacher(job), true)?,
+            ),
             Style::Auto if may_be_plain && !job.trials.is_empty() => {
-                let fit = |style: &Style| {
-                    if *style == Style::Plain { plain::fit(job, &settings) } else { self.precise.fit(job) }
+                let prepared = prepare(job, !self.precise.keeps_scales, true)?;
+                let fit = |style: &Style| match style {
+                    Style::Plain => plain::fit(job, &settings, &prepared),
+                    _ => self.precise.fit(job, Some(&prepared)),
                 };
                 let both: Result<Vec<Outcome>> = parallel::map(&[Style::Precise, Style::Plain], fit);
                 let mut both = both?;
                 let has_the_count = settings.rules.is_none_or(|rules| rules == both[1].fitted.rule_count());
                 if has_the_count { better(job, both) } else { Ok(both.remove(0)) }
             }
-            _ => self.precise.fit(job),
+            _ => self.precise.fit(job, None),
         }
     }
 }

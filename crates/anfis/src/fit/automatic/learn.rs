@@ -1,19 +1,19 @@
 //! One run of the precise style: warp the inputs, let a teacher stand in for few rows, and learn rules.
 
 use anfis_core::Result;
+use anfis_rules::RuleBase;
 use anfis_rules::generate::Variables;
-use anfis_rules::{Reading, RuleBase};
 use anfis_teacher::Lesson;
 use anfis_train::{Examples, Origin, Trained, Trainer, Variational, linear_model};
 
 use super::thresholds::MOST_REFITTED;
 use crate::dataset::picked;
 use crate::fit::job::Job;
+use crate::fit::preparation::Preparation;
 
 pub(super) struct Learner<'a> {
     pub job: &'a Job<'a>,
     pub settings: Variational,
-    pub may_warp: bool,
     pub is_taught: bool,
 }
 
@@ -24,23 +24,24 @@ pub(super) struct Learned {
 }
 
 impl Learner<'_> {
-    pub fn learn(&self, rows: &Examples, checking: Option<&Examples>) -> Result<Learned> {
-        let Job { seed, observer, ref variables, .. } = *self.job;
-        let warps =
-            if self.may_warp { anfis_teacher::warps(rows, &variables.inputs, seed)? } else { Vec::new() };
-        let reading = Reading { warps, holds: Vec::new() };
+    pub fn learn(
+        &self,
+        rows: &Examples,
+        checking: Option<&Examples>,
+        prepared: &Preparation,
+    ) -> Result<Learned> {
+        let (Job { seed, observer, variables, .. }, Preparation { reading, teacher }) = (self.job, prepared);
+        let observer = *observer;
         let rows = rows.with_inputs(reading.apply(rows.inputs()))?;
-        observer.report("learning rules", 0, 1)?;
-        let lesson = if self.is_taught { Lesson::new(&rows, &variables.inputs, seed)? } else { None };
+        let teacher = teacher.as_ref().filter(|_| self.is_taught);
+        let lesson = teacher.map(|teacher| teacher.lesson(&rows, &variables.inputs, *seed)).transpose()?;
         let all: Vec<usize> = (0..variables.inputs.len()).collect();
         let used = lesson.as_ref().map_or(&all, |lesson| &lesson.inputs);
-        let only_used = |rows: &Examples| -> Result<Examples<'static>> {
-            Ok(rows.with_inputs(rows.inputs().select_columns(used)?)?.into_owned())
-        };
         let is_narrowed = used.len() < all.len();
-        let rows = if is_narrowed { only_used(&rows)? } else { rows };
-        let checking =
-            checking.map(|rows| only_used(&rows.with_inputs(reading.apply(rows.inputs()))?)).transpose()?;
+        let rows = if is_narrowed { rows.with_only_inputs(used)? } else { rows };
+        let checking = checking
+            .map(|rows| rows.with_inputs(reading.apply(rows.inputs()))?.with_only_inputs(used))
+            .transpose()?;
 
         // Until the rules are learned, they take the warped values for the given ones.
         let mut inputs = variables.inputs.clone();

@@ -17,10 +17,10 @@ use anfis_train::{Trained, Variational};
 use self::choice::{Choices, Evidence};
 use self::learn::{Learned, Learner};
 use self::thresholds::{
-    ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, LITTLE_NOISE, NEARLY_EXACT, ROWS_TO_LEARN_ALONE, TAUGHT_OUTPUTS,
-    TAUGHT_ROWS,
+    ASTRAY, EXACT, FEWEST_ROWS, LITTLE_GAIN, LITTLE_NOISE, NEARLY_EXACT, ROWS_TO_LEARN_ALONE,
 };
 use super::job::{Job, Outcome, judges};
+use super::preparation::{Preparation, prepare};
 use crate::model::Predictor;
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,8 @@ impl Automatic {
         self.variational(0).check()
     }
 
-    pub(super) fn fit(&self, job: &Job) -> Result<Outcome> {
+    /// The runs are prepared here unless they are already.
+    pub(super) fn fit(&self, job: &Job, prepared: Option<&[Preparation]>) -> Result<Outcome> {
         let linear = job.predictor(job.linear.rules.clone());
         let linear_loss = job.loss(&linear, job.all)?;
         let lines = &job.lines;
@@ -62,7 +63,10 @@ impl Automatic {
             return Ok(Outcome { judges: judges(job, |trial, _| Ok(lines[trial].clone()))?, ..as_linear });
         }
 
-        let (candidates, own_lines) = self.learn(job)?;
+        let (candidates, own_lines) = match prepared {
+            Some(prepared) => self.learn(job, prepared)?,
+            None => self.learn(job, &prepare(job, !self.keeps_scales, self.epochs.is_none())?)?,
+        };
         let last_trial = job.trials.len().saturating_sub(1);
         let final_run = candidates[0].len() - 1;
         let rules_of = |candidate: usize, run: usize| job.predictor(candidates[candidate][run].rules.clone());
@@ -95,19 +99,15 @@ impl Automatic {
     /// The learned rules and then any that learned without the teacher, and any polishes. Each has a rule
     /// base for every trial, and last one for all rows if any were held out. With them come the lines that
     /// the learned rules can blend with.
-    fn learn(&self, job: &Job) -> Result<(Vec<Vec<Trained>>, Vec<Predictor>)> {
-        let runs = job.runs();
-        let is_small = job.all.rows() <= TAUGHT_ROWS && job.all.targets().columns() <= TAUGHT_OUTPUTS;
-        let learner = Learner {
-            job,
-            settings: self.variational(job.seed),
-            may_warp: !self.keeps_scales,
-            is_taught: is_small && self.epochs.is_none(),
+    fn learn(&self, job: &Job, prepared: &[Preparation]) -> Result<(Vec<Vec<Trained>>, Vec<Predictor>)> {
+        let runs: Vec<_> = job.runs().into_iter().zip(prepared).collect();
+        let learn = |is_taught: bool| -> Result<Vec<Learned>> {
+            let learner = Learner { job, settings: self.variational(job.seed), is_taught };
+            parallel::map(&runs, |&((rows, checking), prepared)| learner.learn(rows, checking, prepared))
         };
-        let learned: Result<Vec<Learned>> =
-            parallel::map(&runs, |&(rows, checking)| learner.learn(rows, checking));
+        let is_taught = self.epochs.is_none() && prepared.iter().any(|run| run.teacher.is_some());
         let (mut candidates, mut lines) = (vec![Vec::new()], Vec::new());
-        for (run, Learned { trained, line }) in learned?.into_iter().enumerate() {
+        for (run, Learned { trained, line }) in learn(is_taught)?.into_iter().enumerate() {
             let usual = || job.lines.get(run).and_then(Predictor::rules).unwrap_or(&job.linear.rules).clone();
             lines.push(job.predictor(line.unwrap_or_else(usual).holding_inputs(!job.is_in_time)));
             candidates[0].push(trained);
@@ -118,18 +118,12 @@ impl Automatic {
         let loss_of = |runs: &[Trained]| {
             job.checking_loss(&job.predictor(runs[job.trials.len().saturating_sub(1)].rules.clone()))
         };
-        if learner.is_taught
-            && job.all.rows() >= ROWS_TO_LEARN_ALONE
-            && loss_of(&candidates[0])? < LITTLE_NOISE
-        {
-            let alone = Learner { is_taught: false, ..learner };
-            let learned: Result<_> =
-                parallel::map(&runs, |&(rows, checking)| Ok(alone.learn(rows, checking)?.trained));
-            candidates.push(learned?);
+        if is_taught && job.all.rows() >= ROWS_TO_LEARN_ALONE && loss_of(&candidates[0])? < LITTLE_NOISE {
+            candidates.push(learn(false)?.into_iter().map(|alone| alone.trained).collect());
         }
         let latest = &candidates[candidates.len() - 1];
         if loss_of(&candidates[0])?.min(loss_of(latest)?) < NEARLY_EXACT {
-            let rows: Vec<_> = runs.iter().map(|&(rows, _)| rows).collect();
+            let rows: Vec<_> = runs.iter().map(|&((rows, _), _)| rows).collect();
             let polished = polish::candidates(job, &rows, latest)?;
             candidates.extend(polished);
         }

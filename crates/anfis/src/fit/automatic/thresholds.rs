@@ -6,11 +6,6 @@ use std::ops::RangeInclusive;
 
 // The teacher.
 
-/// Up to so many rows, rules learn from a teacher. From there on they do as well alone, and its cost is
-/// cubic.
-pub const TAUGHT_ROWS: usize = 640;
-/// With more classes, a teacher would take longer than the rules.
-pub const TAUGHT_OUTPUTS: usize = 50;
 /// Below this loss, and from so many rows on, rules may find detail that the teacher misses. They also learn
 /// alone.
 pub const LITTLE_NOISE: f64 = 0.08;
