@@ -31,6 +31,18 @@ impl Mix {
         Some(Self { data, process, forest, factors, noise })
     }
 
+    /// For each target, the share of its variance that is left on left-out rows.
+    pub fn unexplained(&self) -> Vec<f64> {
+        let variance = |&(mean, unit): &(f64, f64)| {
+            if self.data.has_classes { mean * (1.0 - mean) } else { unit * unit }
+        };
+        self.noise
+            .iter()
+            .zip(&self.data.target_maps)
+            .map(|(noise, map)| noise / variance(map).max(f64::MIN_POSITIVE))
+            .collect()
+    }
+
     /// The targets in the user's units, or each class's probability.
     pub fn predict(&self, inputs: &Samples) -> Matrix {
         let inputs = self.data.scaled(inputs);

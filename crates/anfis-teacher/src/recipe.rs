@@ -94,6 +94,8 @@ pub const MADE_UP_PER_ROW: usize = 3;
 pub const SHORT_LESSON: usize = 400;
 pub const REAL_SHARE: f64 = 0.35;
 pub const LITTLE_NOISE: f64 = 0.05;
+/// Nor if it leaves more than this share of every target's.
+pub const MOSTLY_NOISE: f64 = 0.9;
 pub const NEIGHBORS: usize = 8;
 /// The deviation of a step, as a share of the difference of two neighbors.
 pub const STEP: f64 = 0.6;
@@ -110,3 +112,6 @@ pub const MOST_INPUTS: usize = 128;
 /// Inputs with so many times the median relevance are tried alone, if they hold this share of it.
 pub const STANDS_OUT: f64 = 10.0;
 pub const SHARE_OF_FEW: f64 = 0.6;
+/// Left-out rows helped to set the relevances, so many inputs make their squared error up to so many times
+/// too low.
+pub const FLATTERY: f64 = 2.0;

@@ -35,9 +35,10 @@ impl Teacher {
     pub fn new(real: &Examples) -> Result<Option<Self>> {
         let Some(mix) = Mix::fit(real, &mut random::seeded(0)) else { return Ok(None) };
         if let Some(few) = standing_out(&mix.process.relevances()) {
-            let is_better =
-                |it: &Self| it.mix.noise.iter().zip(&mix.noise).all(|(own, of_all)| own <= of_all);
-            if let Some(teacher) = Self::new(&real.with_only_inputs(&few)?)?.filter(is_better) {
+            let is_as_good = |it: &Self| {
+                it.mix.noise.iter().zip(&mix.noise).all(|(own, of_all)| *own <= recipe::FLATTERY * of_all)
+            };
+            if let Some(teacher) = Self::new(&real.with_only_inputs(&few)?)?.filter(is_as_good) {
                 return Ok(Some(Self {
                     reads: teacher.reads.iter().map(|&at| few[at]).collect(),
                     ..teacher
@@ -66,9 +67,9 @@ impl Teacher {
         })
     }
 
-    /// The like for plain rules, which need fewer rows, in the units of the `given` ones. The teacher was
-    /// fitted to those under `reading`. There is none where it leaves little noise, since it may then blur a
-    /// step that the rows show plainly.
+    /// The lesson for plain rules, which need fewer rows, in the units of the `given` ones. The teacher was
+    /// fitted to those under `reading`. There is none where it leaves little noise, since it may blur a step
+    /// that the rows show plainly, or nearly all, since rules would then follow its whims.
     ///
     /// # Errors
     /// If its answers overflow.
@@ -78,9 +79,10 @@ impl Teacher {
         reading: &Reading,
         inputs: &[Input],
     ) -> Result<Option<Examples<'static>>> {
-        let (data, noise) = (&self.mix.data, &self.mix.noise);
-        let is_clear = |(noise, (_, unit)): (&f64, &(f64, f64))| *noise < recipe::LITTLE_NOISE * unit * unit;
-        if !given.has_classes() && noise.iter().zip(&data.target_maps).any(is_clear) {
+        let data = &self.mix.data;
+        let unexplained = self.mix.unexplained();
+        let is_clear = !given.has_classes() && unexplained.iter().any(|&share| share < recipe::LITTLE_NOISE);
+        if is_clear || unexplained.iter().all(|&share| share > recipe::MOSTLY_NOISE) {
             return Ok(None);
         }
         let rounds = recipe::SHORT_LESSON.div_ceil(given.rows());

@@ -179,7 +179,7 @@ pub const RECORDED_ROWS: usize = 512;
 // The number of steps. These set the time of a fit, and were searched together.
 
 /// The arithmetic operations to spend on a table of this many rows, whose steps each cost this much.
-const BUDGET: f64 = 2.3e9;
+const BUDGET: f64 = 2.7e9;
 const USUAL_ROWS: f64 = 1000.0;
 const USUAL_STEP_COST: f64 = 5e5;
 /// The budget grows with these powers of the rows and of a step's cost, so more slowly than either.

@@ -13,13 +13,15 @@ use crate::Style;
 /// Precise rules are given if their error is below this share of the plain rules', and by so many standard
 /// errors.
 const WORTH_IT: f64 = 0.95;
-const WORTH_IT_FOR_CLASSES: f64 = 0.92;
-const NOISE: f64 = 1.65;
+const NOISE: f64 = 1.0;
 /// For classes they must also gain as much Brier score as this many sure mistakes cost, since a few doubtful
 /// rows make most of it.
 const MISTAKES: f64 = 2.5;
 /// Or below this share, since a few rows with very large errors always look like noise.
 const CLEARLY_WORTH_IT: f64 = 0.7;
+/// Precise rules whose error is below this share of the target's deviation have found a law. Plain ones would
+/// only trace it in ramps, and go flat past the data, so they must be better by the usual margin.
+const A_LAW: f64 = 0.05;
 /// Added to the Brier score, so that two models that both get every class right count as equal.
 const BRIER_FLOOR: f64 = 0.02;
 
@@ -106,10 +108,7 @@ fn better(job: &Job, mut both: Vec<Outcome>) -> Result<Outcome> {
     };
     let errors: Vec<Vec<Vec<f64>>> =
         both.iter().map(|it| it.judges.iter().map(errors).collect()).collect::<Result<_>>()?;
-    let (worth_it, floor, least_gain) = match job.all.has_classes() {
-        true => (WORTH_IT_FOR_CLASSES, BRIER_FLOOR, 2.0 * MISTAKES),
-        false => (WORTH_IT, 0.0, 0.0),
-    };
+    let (floor, least_gain) = if job.all.has_classes() { (BRIER_FLOOR, 2.0 * MISTAKES) } else { (0.0, 0.0) };
     let choice = |left_out: Option<usize>| {
         let [precise, plain] = [0, 1].map(|style| {
             let parts = errors[style].iter().enumerate().filter(|(part, _)| Some(*part) != left_out);
@@ -117,8 +116,9 @@ fn better(job: &Job, mut both: Vec<Outcome>) -> Result<Outcome> {
         });
         let ratio = ((mean(&precise) + floor) / (mean(&plain) + floor)).sqrt();
         let (gain, noise) = gain_and_error(&plain, &precise);
-        let is_worth_it = ratio < CLEARLY_WORTH_IT || (ratio < worth_it && gain > NOISE * noise);
-        usize::from(!(is_worth_it && gain * plain.len() as f64 > least_gain))
+        let is_worth_it = ratio < CLEARLY_WORTH_IT || (ratio < WORTH_IT && gain > NOISE * noise);
+        let is_a_law = !job.all.has_classes() && mean(&precise).sqrt() < A_LAW && ratio * WORTH_IT < 1.0;
+        usize::from(!(is_a_law || (is_worth_it && gain * plain.len() as f64 > least_gain)))
     };
     let judges = (0..errors[0].len()).map(|part| both[choice(Some(part))].judges[part].clone()).collect();
     let chosen = both.remove(choice(None));

@@ -40,7 +40,8 @@ fn sixteen_rules_beat_jangs() {
     let ((inputs, y), (later, later_y)) = (jang_rows(&series, 118..618), jang_rows(&series, 618..1118));
     let error = |settings: Regressor| rmse(&predict(&settings.fit(&inputs, &y).unwrap(), &later), &later_y);
     let jang = Regressor::matlab().trainer(anfis::Trainer::matlab().epochs(500).step(0.1));
-    assert!(error(precise().rules(16)) < 0.8 * error(jang));
+    let (ours, jangs) = (error(precise().rules(16)), error(jang));
+    assert!(ours < 0.8 * jangs, "{ours} against {jangs}");
 }
 
 #[test]

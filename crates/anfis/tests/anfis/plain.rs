@@ -319,3 +319,13 @@ fn a_new_category_counts_as_a_typical_one_and_not_the_commonest() {
     let model = plain().fit_dataset(&Dataset::from_table(&table.unwrap(), &selection).unwrap()).unwrap();
     assert!(model.to_string().contains("anything else counts as c"), "{model}");
 }
+
+#[test]
+fn by_default_a_law_goes_on_past_the_data() {
+    for seed in 0..4 {
+        let inputs = uniform(200, 2, seed);
+        let y = noisy(&targets(&inputs, |x| 10.0 * x[0]), 0.05, seed + 50);
+        let model = Regressor::new().fit(&inputs, &y).unwrap();
+        assert!((predict(&model, &[[1.4, 0.5]])[0] - 14.0).abs() < 0.3, "{model}");
+    }
+}
