@@ -10,7 +10,7 @@ use crate::draft::{Condition, Draft, Test};
 use crate::features::Feature;
 use crate::forward::Term;
 use crate::prior::Prior;
-use crate::recipe::{FINAL_STEPS, LESSON_EVIDENCE, MOST_OUTPUTS, TAUGHT_RULE_COST, most_rules};
+use crate::recipe::{FINAL_STEPS, LESSON_EVIDENCE, MOST_OUTPUTS, TAUGHT_CLASS_COSTS, most_rules};
 use crate::rows::{Loss, Rows, sample};
 use crate::screen::Bins;
 use crate::tune::{Measured, Problem};
@@ -71,11 +71,19 @@ impl Plain {
         let rungs = rows.inputs.pass(2000).repeat(|| {
             search::search(problem, &bins, most, self.rules.is_some(), lesson.is_some(), observer)
         })?;
-        let extra = if lesson.is_some() { TAUGHT_RULE_COST } else { 0.0 };
-        let total = |size: usize| rungs[size].total() + extra * size as f64;
-        let cheapest = (0..rungs.len()).min_by(|&a, &b| total(a).total_cmp(&total(b)));
+        // The real rows choose the size, or rules would follow the teacher's chance patterns.
+        let on_real_rows = Problem { rows: &real, ..problem };
+        let cost_share = if classes > 0 { TAUGHT_CLASS_COSTS } else { 1.0 };
+        let total = |rung: &Measured| match lesson {
+            Some(_) => {
+                on_real_rows.measure(rung.draft.clone(), &[]).objective + cost_share * rung.draft.cost()
+            }
+            None => rung.total(),
+        };
+        let totals: Vec<f64> = rungs.iter().map(total).collect();
+        let cheapest = (0..rungs.len()).min_by(|&a, &b| totals[a].total_cmp(&totals[b]));
         let size = cheapest.filter(|_| self.rules.is_none()).unwrap_or(rungs.len() - 1);
-        let history = history(&rungs, size, Problem { rows: &real, ..problem }, &target_scaling);
+        let history = history(&rungs, size, on_real_rows, &target_scaling);
         let draft = rungs[size].draft.clone();
         let all = sample.is_some().then(|| Rows::new(examples, &target_scaling));
         let draft = finished(

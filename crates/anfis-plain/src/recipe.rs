@@ -31,9 +31,9 @@ pub const CHOICE_COST: f64 = 0.5;
 
 /// A teacher has removed much of the noise, so its lesson counts as this many times the real rows.
 pub const LESSON_EVIDENCE: f64 = 2.5;
-/// The size is then chosen with this further cost for each rule, or it would follow every whim of the
-/// teacher.
-pub const TAUGHT_RULE_COST: f64 = 1.0;
+/// The real rows then choose the size. For classes they charge this share of the costs, since a teacher's
+/// soft answers leave the points short of what those rows would give.
+pub const TAUGHT_CLASS_COSTS: f64 = 0.8;
 
 // The prior.
 

@@ -15,12 +15,14 @@ use crate::recipe;
 const NOISE_OFFSETS: usize = 4096;
 
 /// Each row starts from a real one, with some cells from others. Its numbers then move along the difference
-/// of two neighbors, which keeps columns that go together so, and get some noise.
+/// of two neighbors, which keeps columns that go together so, and get some noise. They pass a column's range
+/// by at most `margin` deviations.
 pub(crate) fn made_up(
     real: &Samples,
     inputs: &[Input],
     neighbors: &[Vec<usize>],
     count: usize,
+    margin: f64,
     generator: &mut Generator,
 ) -> Matrix {
     let spans: Vec<Range<usize>> = indicator_spans(inputs).collect();
@@ -50,7 +52,7 @@ pub(crate) fn made_up(
             let (input, column) = (span.start, &columns[span.start]);
             let shift =
                 step * (first[input] - second[input]) + recipe::NOISE * column.deviation * normals[input];
-            let margin = recipe::MARGIN * column.deviation;
+            let margin = margin * column.deviation;
             values.push((source[input] + shift).clamp(column.min - margin, column.max + margin));
         }
     }

@@ -31,7 +31,7 @@ impl Mix {
         Some(Self { data, process, forest, factors, noise })
     }
 
-    /// For each target, the share of its variance that is left on left-out rows.
+    /// For each target that varies, the share of its variance that is left on left-out rows.
     pub fn unexplained(&self) -> Vec<f64> {
         let variance = |&(mean, unit): &(f64, f64)| {
             if self.data.has_classes { mean * (1.0 - mean) } else { unit * unit }
@@ -39,6 +39,7 @@ impl Mix {
         self.noise
             .iter()
             .zip(&self.data.target_maps)
+            .filter(|(noise, _)| **noise > 0.0)
             .map(|(noise, map)| noise / variance(map).max(f64::MIN_POSITIVE))
             .collect()
     }

@@ -56,7 +56,14 @@ impl Teacher {
         let real = real.with_only_inputs(&self.reads)?;
         let inputs: Vec<Input> = self.reads.iter().map(|&input| inputs[input].clone()).collect();
         let count = recipe::MADE_UP + recipe::MADE_UP_PER_ROW * real.rows();
-        let rows = made_up(real.inputs(), &inputs, &self.neighbors, count, &mut random::seeded(seed));
+        let rows = made_up(
+            real.inputs(),
+            &inputs,
+            &self.neighbors,
+            count,
+            recipe::MARGIN,
+            &mut random::seeded(seed),
+        );
         let answers = self.answers(&rows)?;
         let both = [real.alike(rows, answers)?, real.view().weighted(self.mix.data.weights.clone())?];
         let kept = relevant(&self.mix.process.relevances());
@@ -87,7 +94,9 @@ impl Teacher {
         }
         let rounds = recipe::SHORT_LESSON.div_ceil(given.rows());
         let real = reading.apply(given.inputs());
-        let rows = made_up(&real, inputs, &self.neighbors, rounds * given.rows(), &mut random::seeded(0));
+        // With no margin, so that words peak at values that a column can have.
+        let rows =
+            made_up(&real, inputs, &self.neighbors, rounds * given.rows(), 0.0, &mut random::seeded(0));
         let answers = self.answers(&rows.select_columns(&self.reads)?)?;
         let mut values = rows.into_values();
         for row in values.chunks_exact_mut(inputs.len()) {

@@ -329,3 +329,16 @@ fn by_default_a_law_goes_on_past_the_data() {
         assert!((predict(&model, &[[1.4, 0.5]])[0] - 14.0).abs() < 0.3, "{model}");
     }
 }
+
+#[test]
+fn few_rows_seldom_give_rules_on_idle_inputs_or_words_beyond_the_data() {
+    let mut idle = 0;
+    for seed in 0..10 {
+        let inputs = uniform(80, 6, seed);
+        let model = plain().fit(&inputs, &noisy(&targets(&inputs, |x| 6.0 * x[0]), 1.0, seed + 50)).unwrap();
+        idle += model.importance().iter().filter(|(name, share)| *name != "x1" && *share > 0.0).count();
+        let words = Words::of(&model.rules().unwrap().inputs()[0]).unwrap();
+        assert!(words.peaks.iter().all(|peak| (0.0..=1.0).contains(peak)), "{model}");
+    }
+    assert!(idle <= 5, "{idle} of 50");
+}
