@@ -10,7 +10,9 @@ use crate::draft::{Condition, Draft, Test};
 use crate::features::Feature;
 use crate::forward::Term;
 use crate::prior::Prior;
-use crate::recipe::{FINAL_STEPS, LESSON_EVIDENCE, MOST_OUTPUTS, TAUGHT_CLASS_COSTS, most_rules};
+use crate::recipe::{
+    FINAL_STEPS, LESSON_EVIDENCE, MOST_OUTPUTS, ROWS_PER_RULE, TAUGHT_CLASS_COSTS, most_rules,
+};
 use crate::rows::{Loss, Rows, sample};
 use crate::screen::Bins;
 use crate::tune::{Measured, Problem};
@@ -43,7 +45,8 @@ impl Plain {
             Incompatible,
             "a prediction among {classes} classes has no direction to keep"
         );
-        let most = self.rules.unwrap_or(most_rules(classes));
+        let borne = if classes == 0 { (examples.rows() / ROWS_PER_RULE).max(1) } else { usize::MAX };
+        let most = self.rules.unwrap_or(most_rules(classes).min(borne));
         check::setting(
             "rules",
             most,

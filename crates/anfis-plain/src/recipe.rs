@@ -17,6 +17,8 @@ pub const MOST_CLASSES_OF_RULE: usize = 4;
 
 // What a part must gain to be kept. The best of many candidates gains something by chance.
 
+/// Numbers get at most a rule for so many rows. More could pass through every row, which no cost outweighs.
+pub const ROWS_PER_RULE: usize = 4;
 pub const RULE_COST: f64 = 0.6;
 /// For each condition after the first.
 pub const CONDITION_COST: f64 = 1.8;

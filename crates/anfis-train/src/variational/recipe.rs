@@ -1,7 +1,7 @@
 //! Every constant of variational learning, with its reason. They are the same for all data.
 //!
 //! A letter in parentheses is the constant's symbol in `docs/methods.md`. "Searched" marks a value that
-//! a search on the tables of `docs/accuracy.md` chose: the reason says what it does, not why that
+//! a search on the tuned tables of `docs/accuracy.md` chose: the reason says what it does, not why that
 //! number is best.
 
 // Size of the rule base.

@@ -55,6 +55,8 @@ fn noise_gets_hardly_a_rule_and_a_fixed_count_is_kept() {
     let of_noise =
         |seed| plain().fit(&uniform(300, 10, seed), &normal(300, 1, seed + 50)).unwrap().rule_count();
     assert!((0..8).map(of_noise).sum::<usize>() <= 8);
+    let of_few = |seed| plain().fit(&uniform(10, 6, seed), &normal(10, 1, seed + 50)).unwrap().rule_count();
+    assert!((0..20).map(of_few).all(|rules| rules <= 2));
     let (inputs, y) = waves(400, 1);
     for rules in [1, 5, 16] {
         assert_eq!(plain().rules(rules).fit(&inputs, &y).unwrap().rule_count(), rules);
