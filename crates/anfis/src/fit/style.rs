@@ -16,7 +16,7 @@ const WORTH_IT: f64 = 0.95;
 const NOISE: f64 = 1.0;
 /// For classes they must also gain as much Brier score as this many sure mistakes cost, since a few doubtful
 /// rows make most of it.
-const MISTAKES: f64 = 2.5;
+const MISTAKES: f64 = 3.0;
 /// Or below this share, since a few rows with very large errors always look like noise.
 const CLEARLY_WORTH_IT: f64 = 0.7;
 /// Precise rules whose error is below this share of the target's deviation have found a law. Plain ones would
