@@ -29,7 +29,7 @@ const FEWEST_TO_SPLIT: usize = 20;
 const LARGE: usize = 2000;
 const FOLDS: usize = 5;
 /// From so many rows on, two thirds of them teach nearly what all do, and the automatic fit saves two runs.
-const MIDDLING: usize = 100;
+const MIDDLING: usize = 200;
 const FEWER_FOLDS: usize = 3;
 /// Always naming a class with this share of the rows looks like a good score.
 const DOMINANT: f64 = 0.75;
