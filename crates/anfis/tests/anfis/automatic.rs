@@ -40,8 +40,11 @@ fn sixteen_rules_beat_jangs() {
     let ((inputs, y), (later, later_y)) = (jang_rows(&series, 118..618), jang_rows(&series, 618..1118));
     let error = |settings: Regressor| rmse(&predict(&settings.fit(&inputs, &y).unwrap(), &later), &later_y);
     let jang = Regressor::matlab().trainer(anfis::Trainer::matlab().epochs(500).step(0.1));
-    let (ours, jangs) = (error(precise().rules(16)), error(jang));
-    assert!(ours < 0.8 * jangs, "{ours} against {jangs}");
+    // The later rows visit a few new states, where one fit's error hangs on rounding. So take the median.
+    let mut ours = [0, 1, 2, 3, 4].map(|seed| error(precise().rules(16).seed(seed)));
+    ours.sort_by(f64::total_cmp);
+    let jangs = error(jang);
+    assert!(ours[2] < 0.8 * jangs, "{ours:?} against {jangs}");
 }
 
 #[test]
