@@ -10,9 +10,19 @@ use super::frame::Frame;
 use super::loss::{Batch, Loss};
 use super::parameters::{Parameters, Rules};
 use super::posterior::Posterior;
-use super::{Origin, prune, recipe};
+use super::{prune, recipe};
 use crate::driver::{Errors, Heartbeat, Learner};
 use crate::{Epoch, Examples, Measure};
+
+/// The real rows behind those that a teacher made up. They set the number of steps, and how much a rule must
+/// matter to be kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    /// The rows.
+    pub rows: &'a Examples<'a>,
+    /// For each numeric target, the variance of the teacher's errors on them, in the target's own units.
+    pub noise: &'a [f64],
+}
 
 /// What a run is given.
 pub(super) struct Task<'a> {

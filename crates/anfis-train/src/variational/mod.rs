@@ -26,6 +26,7 @@ mod restore;
 use anfis_core::{Observer, Result, check};
 use anfis_rules::generate::Variables;
 
+pub use self::learner::Origin;
 use self::learner::{Task, VariationalLearner};
 use self::recipe::{AUTOMATIC_RULES, MAX_RULES, ROWS_PER_RULE, TAUGHT_RULES};
 use crate::driver::Driver;
@@ -40,16 +41,6 @@ pub struct Variational {
     pub epochs: Option<usize>,
     /// Seeds the start, the batches and the draws.
     pub seed: u64,
-}
-
-/// The real rows behind those that a teacher made up. They set the number of steps, and how much a rule must
-/// matter to be kept.
-#[derive(Clone, Copy, Debug)]
-pub struct Origin<'a> {
-    /// The rows.
-    pub rows: &'a Examples<'a>,
-    /// For each numeric target, the variance of the teacher's errors on them, in the target's own units.
-    pub noise: &'a [f64],
 }
 
 impl Variational {
