@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from arena import Arena
 from contenders import KERNEL_WIDTH
-from timing import Result, uniform, waves
+from timing import Array, Result, least, uniform, waves
 
 import anfis_rs
 
@@ -122,31 +122,71 @@ def inference(arena: Arena, _: argparse.Namespace) -> None:
         arena.row(job, ours, peer, goal)
     if not shutil.which("fuzzylite"):
         return arena.say("| one row, from Rust | | fuzzylite is not installed | | |")
-    np.savetxt(
-        arena.scratch / "rows.fld",
-        np.c_[uniform(100, 4), ours["result"]].repeat(200, 0),
-        header="x1 x2 x3 x4 y",
-    )
-    subprocess.run(
-        "fuzzylite -i system.fis -if fis -o system.fll -of fll -decimals 15".split(),
-        cwd=arena.scratch,
-        check=True,
-    )
-    subprocess.run(
-        "fuzzylite benchmark system.fll rows.fld 10 times.tsv".split(),
-        cwd=arena.scratch,
-        check=True,
-        capture_output=True,
-    )
+    peer = fuzzylite(arena, Path(system).with_suffix(".fis"), np.c_[uniform(100, 4), ours["result"]], 1e-4)
+    arena.row("one row, from Rust", arena.rust("one-row", system), peer, 20)
+
+
+def fuzzylite(arena: Arena, system: Path, rows: Array, tolerance: float) -> Result:
+    """Its time for one row in C++. The last column holds our outputs, which it must match."""
+    names = [f"x{number}" for number in range(1, rows.shape[1])]
+    np.savetxt(arena.scratch / "rows.fld", np.tile(rows, (200, 1)), header=" ".join([*names, "y"]))
+    commands = [
+        f"fuzzylite -i {system.name} -if fis -o system.fll -of fll -decimals 15",
+        "fuzzylite benchmark system.fll rows.fld 10 times.tsv",
+    ]
+    for command in commands:
+        subprocess.run(command.split(), cwd=arena.scratch, check=True, capture_output=True)
     times = pd.read_csv(arena.scratch / "times.tsv", sep="\t").iloc[0]
-    assert times["rmse"] < 1e-4 and times["units"] == "nanoseconds", times
+    assert times["rmse"] < tolerance and times["units"] == "nanoseconds", times
     seconds = min(times[f"t{run}"] for run in range(1, 11)) / times["evaluations"] / 1e9
-    arena.row(
-        "one row, from Rust",
-        arena.rust("one-row", system),
-        {"name": "fuzzylite in C++", "seconds": seconds},
-        20,
-    )
+    return {"name": "fuzzylite in C++", "seconds": seconds}
+
+
+def controller(shape: str, conclusions: str, lower: str = "") -> str:
+    """The rule text of 25 rules on two inputs, with five sets on each and on the output."""
+
+    def sets(lower: str) -> str:
+        def one(at: float) -> str:
+            return f"{at - 0.25}, {at}, {at + 0.25}" if shape == "triangle" else f"0.1, {at}"
+
+        return ", ".join(f"s{place} = {shape}({one(place / 4)}){lower}" for place in range(5))
+
+    terms = sets("") if conclusions == "sets" else ", ".join(f"s{place} {place / 4}" for place in range(5))
+    lines = [f"predict y: {terms}; from 0 to 1", "use the minimum for and"]
+    lines += [f"{name}: {sets(lower)}; from 0 to 1" for name in ("x1", "x2")]
+    lines += [f"if x1 is s{a} and x2 is s{b} then y is s{(a + b) // 2}" for a in range(5) for b in range(5)]
+    return "\n".join(lines)
+
+
+def experts(arena: Arena, _: argparse.Namespace) -> None:
+    def at_once(path: Path, columns: int, name: str = "anfis") -> Result:
+        model, X = anfis_rs.load(path), uniform(300_007, columns)
+        return {"name": name, "seconds": least(lambda: model.predict(X))[0] / len(X)}
+
+    def saved(name: str, text: str) -> Path:
+        (arena.scratch / name).write_text(text)
+        return arena.scratch / name
+
+    for shape in ("triangle", "gaussian"):
+        path = saved("mamdani.rules", controller(shape, "sets"))
+        model, X = anfis_rs.load(path), uniform(100, 2)
+        model.export(path.with_suffix(".fis"))
+        if shutil.which("fuzzylite"):
+            peer = fuzzylite(arena, path.with_suffix(".fis"), np.c_[X, model.predict(X)], 0.005)
+            arena.row(f"Mamdani, 25 {shape} rules, per row of 300,007", at_once(path, 2), peer, 20)
+            arena.row("the same, one row from Rust", arena.rust("one-row", path), peer, 20)
+        first = saved("type-1.rules", controller(shape, "constants"))
+        second = saved("type-2.rules", controller(shape, "constants", " lower(1, 0.2)"))
+        job = f"type-2 Sugeno, 25 {shape} rules, per row of 300,007"
+        arena.row(job, at_once(second, 2), at_once(first, 2, "type-1"), 4, at_most=True)
+    partitions: dict[str, dict[str, Any]] = {"32 grid": {"n_mfs": 2}, "11 cluster": {"n_rules": 11}}
+    for name, partition in partitions.items():
+        paths = [arena.scratch / f"type-{kind}.json" for kind in (1, 2)]
+        for path, type_2 in zip(paths, (False, True), strict=True):
+            model = anfis_rs.AnfisRegressor(**partition, trainer="lm", type_2=type_2, validation_fraction=0)
+            model.fit(*waves(2000, 5)).save(path)
+        job = f"the same, {name} rules trained on 5 inputs"
+        arena.row(job, at_once(paths[1], 5), at_once(paths[0], 5, "type-1"), 4, at_most=True)
 
 
 def interfaces(arena: Arena, _: argparse.Namespace) -> None:
@@ -229,7 +269,7 @@ def plain(arena: Arena, options: argparse.Namespace) -> None:
 
 def main() -> int:
     tables = {
-        "Against peers": [c_means, subtractive, training, inference, plain],
+        "Against peers": [c_means, subtractive, training, inference, experts, plain],
         "Interfaces and growth": [interfaces, scaling, forest],
     }
     parser = argparse.ArgumentParser(prog="cargo xtask bench", description=__doc__)

@@ -48,6 +48,7 @@ fn flag(setting: &SettingInfo) -> Arg {
         .help_heading(if setting.is_fine { "Fine tuning" } else { "Method" })
         .hide_short_help(setting.is_fine);
     match setting.value {
+        Some(value) if setting.name == "lock" => flag.value_name(value).action(ArgAction::Append),
         Some(value) => {
             flag.value_name(value).allow_negative_numbers(true).allow_hyphen_values(setting.name == "bounds")
         }
@@ -81,7 +82,9 @@ impl<Of: OfPurpose> clap::FromArgMatches for Settings<Of> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |setting: &SettingInfo| {
             let text = match setting.value {
-                Some(_) => matches.get_one::<String>(setting.name).cloned(),
+                Some(_) => matches
+                    .get_many::<String>(setting.name)
+                    .map(|all| all.cloned().collect::<Vec<_>>().join(",")),
                 None => matches.get_flag(setting.name).then(|| "true".to_owned()),
             };
             Some((setting.name, text?))

@@ -4,6 +4,7 @@
 
 pub mod c;
 pub mod fis;
+pub mod foreign;
 pub mod json;
 pub mod labels;
 mod names;

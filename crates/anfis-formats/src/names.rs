@@ -1,7 +1,7 @@
 //! What files call each operator.
 
 use anfis_core::{Result, error};
-use anfis_rules::{And, Combine, Connective, Fallback, Or};
+use anfis_rules::{Aggregation, And, Combine, Connective, Defuzzifier, Fallback, Implication, Mamdani, Or};
 
 /// Each operator with its name in files. Where `.fis` has the operator, the name is the same.
 pub(crate) const ANDS: [(And, &str); 2] = [(And::Product, "prod"), (And::Minimum, "min")];
@@ -10,6 +10,17 @@ pub(crate) const COMBINES: [(Combine, &str); 3] = [
     (Combine::WeightedAverage, "wtaver"),
     (Combine::WeightedSum, "wtsum"),
     (Combine::Strongest, "strongest"),
+];
+pub(crate) const IMPLICATIONS: [(Implication, &str); 2] =
+    [(Implication::Minimum, "min"), (Implication::Product, "prod")];
+pub(crate) const AGGREGATIONS: [(Aggregation, &str); 3] =
+    [(Aggregation::Maximum, "max"), (Aggregation::Sum, "sum"), (Aggregation::Probabilistic, "probor")];
+pub(crate) const DEFUZZIFIERS: [(Defuzzifier, &str); 5] = [
+    (Defuzzifier::Centroid, "centroid"),
+    (Defuzzifier::Bisector, "bisector"),
+    (Defuzzifier::MiddleOfMaximum, "mom"),
+    (Defuzzifier::SmallestOfMaximum, "som"),
+    (Defuzzifier::LargestOfMaximum, "lom"),
 ];
 pub(crate) const FALLBACKS: [(Fallback, &str); 2] =
     [(Fallback::NearestRule, "nearest_rule"), (Fallback::MiddleOfRange, "middle_of_range")];
@@ -26,4 +37,13 @@ pub(crate) fn named<T: Copy>(names: &[(T, &str)], what: &str, name: &str) -> Res
             error!(Unsupported, "{what} {name:?} is not supported; it must be {}", known.join(" or "))
         },
     )
+}
+
+/// The implication, the aggregation and the defuzzifier.
+pub(crate) fn mamdani_names(operators: Mamdani) -> [String; 3] {
+    [
+        name_of(&IMPLICATIONS, operators.implication),
+        name_of(&AGGREGATIONS, operators.aggregation),
+        name_of(&DEFUZZIFIERS, operators.defuzzifier),
+    ]
 }

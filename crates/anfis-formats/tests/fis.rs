@@ -73,7 +73,10 @@ fn line_ends_comments_and_padding_change_nothing() {
 #[test]
 fn what_is_unsupported_or_inconsistent_is_named_with_its_line() {
     let cases = [
-        ("'sugeno'", "'mamdani'", "line 3", "amdani"),
+        ("'sugeno'", "'tsukamoto'", "line 3", "tsukamoto"),
+        ("NumInputs", "TypeReductionMethod='nie_tan'\nNumInputs", "line 4", "nie_tan"),
+        ("[0 10 20]", "[0 10 20],[1.5],[0.2 0.2]", "line 16", "scale"),
+        ("2 0, 2", "2 0, -2", "line 34", "negated"),
         ("'min'", "'einstein_product'", "line 7", "einstein_product"),
         ("'trapmf'", "'custommf'", "line 22", "custommf"),
         ("2 0, 2", "2.2 0, 2", "line 34", "hedge"),
@@ -84,6 +87,28 @@ fn what_is_unsupported_or_inconsistent_is_named_with_its_line() {
     for (old, new, line, name) in cases {
         let said = fis::read(&TIPPER.replace(old, new)).unwrap_err().to_string();
         assert!(said.contains(line) && said.contains(name), "{new}: {said}");
+    }
+}
+
+#[test]
+fn steps_and_shoulders_have_matlabs_degrees() {
+    let cases = [
+        ("'linzmf',[5 5]", [1.0, 1.0, 0.0, 0.0]),
+        ("'linsmf',[5 5]", [0.0, 0.0, 1.0, 1.0]),
+        ("'smf',[7 3]", [0.0, 0.0, 1.0, 1.0]),
+        ("'zmf',[7 3]", [1.0, 1.0, 1.0, 0.0]),
+        ("'pimf',[4 0 7 3]", [0.0, 1.0, 1.0, 0.0]),
+        ("'trapmf',[-Inf -Inf 2 4]", [1.0, 0.5, 0.0, 0.0]),
+        ("'trapmf',[-Inf -Inf 5 5]", [1.0, 1.0, 1.0, 0.0]),
+        ("'trapmf',[2 4 Inf Inf]", [0.0, 0.5, 1.0, 1.0]),
+    ];
+    for (set, expected) in cases {
+        let base = fis::read(&TIPPER.replace("'trimf',[-10 0 10]", set)).unwrap();
+        assert_eq!(
+            [-1e9, 3.0, 5.0, 5.1].map(|x| base.inputs()[0].sets[0].shape.degree(x)),
+            expected,
+            "{set}"
+        );
     }
 }
 

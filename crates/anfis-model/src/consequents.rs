@@ -9,7 +9,7 @@ pub struct Consequents {
     pub values: Vec<f64>,
     /// The number of outputs.
     pub outputs: usize,
-    /// The number of rules.
+    /// The number of rules, or in a network that goes by terms, of terms.
     pub rules: usize,
     /// The number of slopes in one consequent: that of the inputs, or 0.
     pub slopes: usize,
@@ -28,21 +28,26 @@ impl Consequents {
         &self.values[(output * self.rules + rule) * (self.slopes + 1)..][..=self.slopes]
     }
 
-    /// What one rule proposes for one output, on a tile.
+    /// What one rule proposes for one output, on a tile or on a row. `like` only gives the type.
     #[inline(always)]
-    pub fn on_tile<S: Simd>(&self, simd: S, output: usize, rule: usize, tile: &[Column]) -> Lanes<S> {
+    pub fn value<R: Real>(&self, like: R, output: usize, rule: usize, inputs: &[R::Stored]) -> R {
         let (slopes, constant) = self.of(output, rule).split_at(self.slopes);
-        let mut value = Lanes::splat(simd, constant[0]);
-        for (&slope, column) in slopes.iter().zip(tile) {
-            value = column.load(simd).times_plus(value.constant(slope), value);
+        let mut value = like.constant(constant[0]);
+        for (&slope, input) in slopes.iter().zip(inputs) {
+            value = like.fetch(input).times_plus(like.constant(slope), value);
         }
         value
     }
 
-    /// What one rule proposes for one output, on a row.
+    /// The same on a tile.
+    #[inline(always)]
+    pub fn on_tile<S: Simd>(&self, simd: S, output: usize, rule: usize, tile: &[Column]) -> Lanes<S> {
+        self.value(Lanes::splat(simd, 0.0), output, rule, tile)
+    }
+
+    /// The same on a row.
     #[inline]
     pub fn on_row(&self, output: usize, rule: usize, row: &[f64]) -> f64 {
-        let (slopes, constant) = self.of(output, rule).split_at(self.slopes);
-        slopes.iter().zip(row).fold(constant[0], |value, (slope, x)| value + slope * x)
+        self.value(0.0, output, rule, row)
     }
 }

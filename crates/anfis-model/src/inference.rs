@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use anfis_core::simd::{Column, Real, softmax};
-use anfis_core::{AsSamples, Matrix, Result, Samples, check, map_rows, vectorized};
-use anfis_rules::{Combine, Reading, RuleBase};
+use anfis_core::{AsSamples, Matrix, Result, Samples, check, error, map_rows, vectorized};
+use anfis_rules::{Combine, Condition, Reading, Rule, RuleBase};
 
-use crate::Network;
+use crate::intervals::IntervalRules;
+use crate::mamdani::WEAKEST;
 use crate::row::RuleTile;
+use crate::{Network, Premises, Working};
 
 /// A row of at most so many inputs is read on the stack.
 const SHORT_ROW: usize = 64;
@@ -71,7 +73,9 @@ pub struct Inference {
     base: RuleBase,
     readout: Readout,
     pub(crate) reading: Reading,
+    /// Those of a type-1 Sugeno system. Any other has none, and has the following.
     pub(crate) groups: Vec<Group>,
+    pub(crate) interval_rules: Option<IntervalRules>,
 }
 
 impl Inference {
@@ -79,8 +83,9 @@ impl Inference {
     pub fn new(base: RuleBase) -> Self {
         // The first look at the level reads the environment, which `predict_row` must not have to do.
         anfis_core::simd::level();
+        let interval_rules = IntervalRules::of(&base);
         let mut outputs_by_rules: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
-        for output in 0..base.outputs().len() {
+        for output in (0..base.outputs().len()).filter(|_| interval_rules.is_none()) {
             let concluding =
                 (0..base.rules().len()).filter(|&rule| base.rules()[rule].conclusions[output].is_some());
             outputs_by_rules.entry(concluding.collect()).or_default().push(output);
@@ -92,6 +97,7 @@ impl Inference {
         };
         Self {
             groups: outputs_by_rules.into_iter().map(group).collect(),
+            interval_rules,
             reading: base.reading(),
             base,
             readout: Readout::Values,
@@ -123,6 +129,9 @@ impl Inference {
 
     fn predict_samples(&self, inputs: &Samples) -> Result<Matrix> {
         inputs.require_columns(self.base.inputs().len())?;
+        if let Some(rules) = &self.interval_rules {
+            return Ok(self.predict_intervals(rules, inputs, self.base.outputs().len(), self.readout));
+        }
         let cost = self.groups.iter().map(|group| group.network.cost()).sum();
         Ok(map_rows(inputs, self.base.outputs().len(), cost, || {
             let scratch =
@@ -139,7 +148,43 @@ impl Inference {
         }))
     }
 
-    /// Writes the outputs for one row. It allocates nothing, unless it warps or holds over 64 inputs.
+    fn predict_intervals(
+        &self,
+        rules: &IntervalRules,
+        inputs: &Samples,
+        width: usize,
+        readout: Readout,
+    ) -> Matrix {
+        map_rows(inputs, width, rules.cost(), || {
+            let mut working = Working::new();
+            move |tile: &mut [Column], results: &mut [Column]| {
+                self.reading.apply_to_tile(tile);
+                rules.on_tile(tile, &mut working, results);
+                readout.apply_to_tile(results);
+            }
+        })
+    }
+
+    /// The left and the right end of each output of a type-2 system, before any readout.
+    ///
+    /// # Errors
+    /// If the system is type-1, or the rows have the wrong width.
+    pub fn output_intervals(&self, inputs: &Samples) -> Result<[Matrix; 2]> {
+        inputs.require_columns(self.base.inputs().len())?;
+        let Some(rules) = self.interval_rules.as_ref().filter(|_| self.base.is_type_2()) else {
+            return Err(error!(
+                Incompatible,
+                "only a type-2 system has an interval of its own, and this is type-1"
+            ));
+        };
+        let count = self.base.outputs().len();
+        let both = self.predict_intervals(rules, inputs, 2 * count, Readout::Values);
+        let end = |first: usize| both.select_columns(&(first..first + count).collect::<Vec<_>>());
+        Ok([end(0)?, end(count)?])
+    }
+
+    /// Writes the outputs for one row. It allocates nothing, unless it warps or holds over 64 inputs. A
+    /// Mamdani or type-2 system allocates on a thread's first call.
     ///
     /// # Errors
     /// If the row is not finite, or either slice has the wrong length.
@@ -163,6 +208,9 @@ impl Inference {
 
     #[inline]
     fn predict_read_row(&self, row: &[f64], outputs: &mut [f64]) {
+        if let Some(rules) = &self.interval_rules {
+            rules.on_row(row, outputs);
+        }
         for group in &self.groups {
             group.outputs.iter().for_each(|&place| outputs[place] = 0.0);
             match &group.rule_tiles {
@@ -175,21 +223,24 @@ impl Inference {
         self.readout.apply_to_row(outputs);
     }
 
-    /// On how many rows no rule fires. That takes sets that end somewhere, as triangles do.
+    /// On how many rows no rule fires. That takes sets that end somewhere, as triangles do, or a Mamdani
+    /// system.
     ///
     /// # Errors
     /// If the rows have the wrong width.
     pub fn silent_rows(&self, inputs: &Samples) -> Result<usize> {
         inputs.require_columns(self.base.inputs().len())?;
-        let never_ends = |condition| {
+        let never_ends = |condition: &Condition| {
             self.base.set(condition).is_some_and(|set| {
                 !condition.negated && set.shape.support() == (f64::NEG_INFINITY, f64::INFINITY)
             })
         };
-        if self.base.rules().iter().any(|rule| rule.weight > 0.0 && rule.conditions.iter().all(never_ends)) {
+        let always_fires = |rule: &Rule| rule.weight > 0.0 && rule.conditions.iter().all(never_ends);
+        let is_mamdani = self.base.mamdani().is_some();
+        if !is_mamdani && self.base.rules().iter().any(always_fires) {
             return Ok(0);
         }
-        let premises = &Network::for_training(&self.base, false).premises;
+        let premises = &Premises::of(&self.base);
         let totals = map_rows(inputs, 1, premises.cost(), || {
             let mut firing = premises.firing();
             move |tile: &mut [Column], total: &mut [Column]| {
@@ -200,10 +251,10 @@ impl Inference {
                 }));
             }
         });
-        Ok(totals.values().iter().filter(|&&total| total == 0.0).count())
+        Ok(totals.values().iter().filter(|&&total| total == 0.0 || (is_mamdani && total < WEAKEST)).count())
     }
 
-    /// Each rule's share of the answer on each row.
+    /// Each rule's share of the total strength on each row. For type-2 sets it is the upper strength.
     ///
     /// # Errors
     /// If there are no rules, or the rows have the wrong width.

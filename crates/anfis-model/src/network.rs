@@ -1,12 +1,19 @@
 //! Premises and consequents together: the five layers of ANFIS on a tile of rows.
 
+use std::sync::Arc;
+
 use anfis_core::simd::{Column, Lanes, Real};
 use anfis_core::{Result, vectorized};
 use anfis_rules::{Combine, Consequent, Fallback, Logic, RuleBase};
 
+use crate::reduction::middle_of;
 use crate::{Consequents, Firing, Premises};
 
-/// Rules that each conclude on every output, in flat form.
+/// For each output and each of its terms, the rules that conclude it.
+type Concluders = Vec<Vec<Vec<usize>>>;
+
+/// Sugeno rules in flat form. Each has type-1 sets and its own consequent for every output, unless the
+/// network goes [`by_terms`](Self::by_terms).
 #[derive(Clone, Debug)]
 pub struct Network {
     /// The "if" parts.
@@ -17,6 +24,7 @@ pub struct Network {
     pub(crate) fallback: Fallback,
     /// The answer for each output when no rule fires.
     pub(crate) middles: Vec<f64>,
+    pub(crate) concluders: Option<Arc<Concluders>>,
 }
 
 impl Network {
@@ -39,6 +47,7 @@ impl Network {
             combine: Combine::WeightedAverage,
             fallback: Fallback::NearestRule,
             middles: vec![0.0; outputs],
+            concluders: None,
         }
     }
 
@@ -58,18 +67,20 @@ impl Network {
         let Logic { and, or, combine, fallback, .. } = base.logic();
         let antecedents = rules.iter().map(|&rule| base.rules()[rule].antecedent());
         let premises = Premises::new(base.inputs(), antecedents, and, or);
-        Self { premises, consequents, combine, fallback, middles }
+        Self { premises, consequents, combine, fallback, middles, concluders: None }
     }
 
-    /// `base`, from which [`for_training`](Self::for_training) made this network, with the present
-    /// sets and consequents. Each rule gets terms of its own.
+    /// `base`, from which this network was made, with the present sets and consequents. Unless it goes by
+    /// terms, each rule gets unnamed terms of its own.
     ///
     /// # Errors
     /// If training has left a parameter out of range.
     pub fn to_rule_base(&self, base: &RuleBase) -> Result<RuleBase> {
+        if self.goes_by_terms() {
+            return self.with_terms_of(base);
+        }
         let (mut inputs, mut outputs, mut rules, mut logic) = base.clone().into_parts();
-        let sets = inputs.iter_mut().flat_map(|input| &mut input.sets);
-        sets.zip(self.premises.sets()).for_each(|(set, trained)| set.shape = trained.shape);
+        self.premises.write_sets(&mut inputs);
         for (at, output) in outputs.iter_mut().enumerate() {
             output.terms.clear();
             for (index, rule) in rules.iter_mut().enumerate() {
@@ -85,9 +96,16 @@ impl Network {
 
     /// The rough number of arithmetic operations for one row.
     pub fn cost(&self) -> usize {
-        self.premises.cost()
+        let cost = self.premises.cost()
             + self.consequents.values.len()
-            + self.consequents.outputs * self.consequents.rules
+            + self.consequents.outputs * self.consequents.rules;
+        if self.premises.is_type_2() { 4 * cost } else { cost }
+    }
+
+    /// Whether it was made [`by_terms`](Self::by_terms).
+    #[inline]
+    pub fn goes_by_terms(&self) -> bool {
+        self.concluders.is_some()
     }
 
     /// Whether the shares of a row add up to 1.
@@ -107,7 +125,7 @@ impl Network {
 
     /// The forward pass of both inference and training. It writes each output for a tile of inputs,
     /// and leaves the shares in `firing`. Unless `proposals` is empty, it also leaves there what each
-    /// rule proposes, output by output.
+    /// rule proposes, output by output. A network that goes by terms leaves neither.
     pub fn forward(
         &self,
         tile: &[Column],
@@ -115,6 +133,9 @@ impl Network {
         proposals: &mut [Column],
         outputs: &mut [Column],
     ) {
+        if self.goes_by_terms() {
+            return self.forward_by_terms(tile, firing, outputs);
+        }
         self.fire(tile, firing);
         vectorized!(simd => for (at, output) in outputs.iter_mut().enumerate() {
             let mut value = Lanes::splat(simd, 0.0);
@@ -132,12 +153,22 @@ impl Network {
         });
     }
 
+    fn forward_by_terms(&self, tile: &[Column], firing: &mut Firing, outputs: &mut [Column]) {
+        vectorized!(simd => {
+            let like = Lanes::splat(simd, 0.0);
+            self.fire_terms(like, tile, &mut firing.working);
+            for (at, output) in outputs.iter_mut().enumerate() {
+                *output = middle_of(&self.conclude(like, tile, at, &mut firing.working)).store();
+            }
+        });
+    }
+
     /// Takes one more rule into an output.
     #[inline(always)]
     pub(crate) fn include<R: Real>(&self, so_far: R, share: R, value: R) -> R {
         match self.combine {
             Combine::Strongest => so_far.max(share * value),
-            Combine::WeightedAverage | Combine::WeightedSum => share.times_plus(value, so_far),
+            _ => share.times_plus(value, so_far),
         }
     }
 }

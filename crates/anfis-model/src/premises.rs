@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use anfis_core::simd::{Column, Lanes, Real, Simd};
 use anfis_core::vectorized;
-use anfis_rules::{And, Antecedent, Connective, Input, Or, Shape, ShapeKind};
+use anfis_rules::{And, Antecedent, Connective, Input, Or, Rule, RuleBase, Shape, ShapeKind};
 
 use crate::Operator;
+use crate::working::{LOWER, Working};
 
 /// A set with the input it lies on.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,9 @@ pub(crate) struct Factor {
     pub input: usize,
     pub center: f64,
     pub scale: f64,
+    /// In the exponent of the lower strength, the term is times this power, and plus this penalty.
+    pub lower_power: f64,
+    pub lower_penalty: f64,
 }
 
 /// Scratch for one tile.
@@ -65,6 +69,8 @@ pub struct Firing {
     pub shares: Vec<Column>,
     /// 1 where no rule fires and none stands in, and 0 elsewhere.
     pub(crate) silent: Option<Column>,
+    /// What a network that goes by terms uses in place of the above.
+    pub working: Working<Column>,
 }
 
 /// The "if" parts of some rules, flattened.
@@ -76,9 +82,15 @@ pub struct Premises {
     /// One for each link, if every rule is a product of Gaussians.
     pub(crate) factors: Option<Vec<Factor>>,
     spans: Vec<f64>,
+    is_type_2: bool,
 }
 
 impl Premises {
+    /// Those of all rules of a rule base.
+    pub fn of(base: &RuleBase) -> Self {
+        Self::new(base.inputs(), base.rules().iter().map(Rule::antecedent), base.logic().and, base.logic().or)
+    }
+
     /// Flattens antecedents that have passed [`Antecedent::check`]. Sets keep their order, input by input.
     pub fn new<'a>(
         inputs: &[Input],
@@ -111,12 +123,17 @@ impl Premises {
             };
             rules.push(Premise { links: start..links.len(), operator, weight, log_weight: weight.ln() });
         }
+        let is_gaussian = |shape: &Shape| {
+            shape.kind() == ShapeKind::Gaussian && shape.lower().is_none_or(|it| it.lags()[0] == it.lags()[1])
+        };
+        let is_type_2 = sets.iter().any(|set| set.shape.lower().is_some());
         let gaussian_products = !rules.is_empty()
             && rules.iter().all(|rule| rule.operator == Operator::Product && rule.weight > 0.0)
-            && links.iter().all(|link| !link.negated && sets[link.set].shape.kind() == ShapeKind::Gaussian);
+            && links.iter().all(|link| !link.negated && is_gaussian(&sets[link.set].shape));
         let span = |(low, high): (f64, f64)| if high > low { high - low } else { 1.0 };
         let spans = inputs.iter().map(|input| span(input.range)).collect();
-        let mut premises = Self { sets, links, rules, factors: gaussian_products.then(Vec::new), spans };
+        let mut premises =
+            Self { sets, links, rules, factors: gaussian_products.then(Vec::new), spans, is_type_2 };
         // This derives the factors from the sets.
         premises.change_sets(|_| {});
         premises
@@ -125,7 +142,14 @@ impl Premises {
     /// One rule without conditions.
     pub(crate) fn always(inputs: usize) -> Self {
         let rules = vec![Premise { links: 0..0, operator: Operator::Product, weight: 1.0, log_weight: 0.0 }];
-        Self { sets: Vec::new(), links: Vec::new(), rules, factors: None, spans: vec![1.0; inputs] }
+        Self {
+            sets: Vec::new(),
+            links: Vec::new(),
+            rules,
+            factors: None,
+            spans: vec![1.0; inputs],
+            is_type_2: false,
+        }
     }
 
     /// Every set, input by input.
@@ -152,6 +176,18 @@ impl Premises {
         self.spans.len()
     }
 
+    /// Whether any set has a lower function.
+    #[inline]
+    pub fn is_type_2(&self) -> bool {
+        self.is_type_2
+    }
+
+    /// Gives the inputs, from which these premises were made, the present shapes.
+    pub(crate) fn write_sets(&self, inputs: &mut [Input]) {
+        let sets = inputs.iter_mut().flat_map(|input| &mut input.sets);
+        sets.zip(&self.sets).for_each(|(set, trained)| set.shape = trained.shape);
+    }
+
     /// The length of each input's range, or 1 where that is empty.
     pub fn spans(&self) -> &[f64] {
         &self.spans
@@ -168,6 +204,8 @@ impl Premises {
                     input: *input,
                     center: shape.parameters()[1],
                     scale: FRAC_1_SQRT_2 / shape.parameters()[0],
+                    lower_power: shape.lower().map_or(1.0, |lower| lower.powers()[0]),
+                    lower_penalty: shape.lower().map_or(0.0, |lower| -lower.scale().ln()),
                 }
             }));
         }
@@ -184,6 +222,7 @@ impl Premises {
             degrees: vec![Column::ZERO; self.sets.len()],
             shares: vec![Column::ZERO; self.rules.len()],
             silent: None,
+            working: Working::new(),
         }
     }
 
@@ -212,7 +251,7 @@ impl Premises {
                 rule,
                 total,
                 #[inline(always)]
-                |set| firing.degrees[set].load(simd),
+                |link| firing.degrees[link.set].load(simd),
             ) * rule.weight;
             total += strength;
             *share = strength.store();
@@ -220,13 +259,14 @@ impl Premises {
         total
     }
 
-    /// A rule's strength before its weight, from the degrees of sets. `like` only gives the type.
+    /// A rule's strength before its weight, from the degree of each condition's set. `like` only gives the
+    /// type.
     #[inline(always)]
-    pub fn joined<R: Real>(&self, rule: &Premise, like: R, degree_of: impl Fn(usize) -> R) -> R {
+    pub fn joined<R: Real>(&self, rule: &Premise, like: R, degree_of: impl Fn(Link) -> R) -> R {
         let operator = rule.operator;
         let mut strength = like.constant(rule.operator.identity());
         for link in &self.links[rule.links.clone()] {
-            let degree = degree_of(link.set);
+            let degree = degree_of(*link);
             // One well-predicted branch for the usual case is much faster on a lone row.
             let is_usual = operator == Operator::Product && !link.negated;
             strength = if is_usual { strength * degree } else { operator.join(strength, link.apply(degree)) };
@@ -234,11 +274,13 @@ impl Premises {
         strength
     }
 
-    /// The logarithm of a rule's strength on one row.
-    pub(crate) fn log_strength(&self, rule: &Premise, x: &impl Fn(usize) -> f64) -> f64 {
+    /// The logarithm of one side of a rule's strength on one row.
+    pub(crate) fn log_strength(&self, rule: &Premise, side: usize, x: &impl Fn(usize) -> f64) -> f64 {
         let logs = self.links[rule.links.clone()].iter().map(|link| {
             let set = &self.sets[link.set];
-            let log = set.shape.log_degree(x(set.input));
+            let x = x(set.input);
+            let is_lower = self.side_of(*link, side) == LOWER;
+            let log = if is_lower { set.shape.log_lower_degree(x) } else { set.shape.log_degree(x) };
             if link.negated { (-log.min(0.0).exp_m1()).ln() } else { log }
         });
         logs.fold(rule.operator.identity().ln(), |a, b| rule.operator.join_logs(a, b)) + rule.log_weight

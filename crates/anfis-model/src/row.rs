@@ -92,7 +92,9 @@ impl Network {
         let mut total = 0.0;
         for (at, rule) in premises.rules().iter().enumerate() {
             let strength = rule.weight
-                * premises.joined(rule, 0.0, |set| cache.get(set).copied().unwrap_or_else(|| degree(set)));
+                * premises.joined(rule, 0.0, |link| {
+                    cache.get(link.set).copied().unwrap_or_else(|| degree(link.set))
+                });
             total += strength;
             include(outputs, at, strength);
         }

@@ -10,6 +10,7 @@ use anfis_rules::Fallback;
 
 use crate::Operator;
 use crate::premises::{Factor, Firing, Premise, Premises, with_gaussian};
+use crate::working::UPPER;
 
 /// Below this total strength, a rule that underflowed could have mattered.
 pub(crate) const FAINT: f64 = 1e-200;
@@ -28,6 +29,13 @@ pub enum Coverage {
     NearestRule,
     /// No rule fires, and the answer is the middle of the output's range.
     MiddleOfRange,
+}
+
+impl Coverage {
+    /// Where this is the logarithm of the highest strength.
+    pub(crate) fn at(highest: f64) -> Self {
+        if highest.exp() < f64::MIN_POSITIVE { Self::Faint } else { Self::Covered }
+    }
 }
 
 impl Premises {
@@ -79,23 +87,33 @@ impl Premises {
         fallback: Fallback,
         mut each: impl FnMut(usize, f64),
     ) -> Coverage {
-        let logs = || self.rules().iter().map(|rule| self.log_strength(rule, &x));
+        let logs = || self.rules().iter().map(|rule| self.log_strength(rule, UPPER, &x));
         let highest = logs().fold(f64::NEG_INFINITY, f64::max);
         if highest > f64::NEG_INFINITY {
             let total: f64 = logs().map(|log| (log - highest).exp()).sum();
             for (rule, log) in logs().enumerate() {
                 each(rule, (log - highest).exp() / total);
             }
-            return if highest.exp() < f64::MIN_POSITIVE { Coverage::Faint } else { Coverage::Covered };
+            return Coverage::at(highest);
         }
-        let candidates = self.rules().iter().enumerate().filter(|(_, rule)| rule.weight > 0.0);
-        let distances = candidates.map(|(at, rule)| (at, self.distance_from_support(rule, &x)));
-        let nearest =
-            distances.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| fallback == Fallback::NearestRule);
+        let nearest = self.nearest(0..self.rules().len(), &x, fallback);
         for rule in 0..self.rules().len() {
-            each(rule, f64::from(nearest.is_some_and(|(at, _)| at == rule)));
+            each(rule, f64::from(nearest == Some(rule)));
         }
         if nearest.is_some() { Coverage::NearestRule } else { Coverage::MiddleOfRange }
+    }
+
+    /// The first of these rules whose support is nearest, if the fallback lets it answer.
+    pub(crate) fn nearest(
+        &self,
+        rules: impl Iterator<Item = usize>,
+        x: &impl Fn(usize) -> f64,
+        fallback: Fallback,
+    ) -> Option<usize> {
+        let candidates =
+            rules.filter(|&rule| fallback == Fallback::NearestRule && self.rules()[rule].weight > 0.0);
+        let distances = candidates.map(|rule| (self.distance_from_support(&self.rules()[rule], x), rule));
+        distances.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(_, rule)| rule)
     }
 
     fn distance_from_support(&self, rule: &Premise, x: &impl Fn(usize) -> f64) -> f64 {

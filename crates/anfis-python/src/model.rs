@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anfis::rules::Words;
+use anfis::rules::{FuzzySet, Input, Words};
 use anfis::table::Encoding;
 use anfis::typing::Typing;
 use anfis::{Epoch, ExportSettings};
@@ -23,8 +23,8 @@ const CURVE_POINTS: usize = 200;
 /// A rule's number from 0, share, value and amount.
 type Part = (usize, f64, f64, f64);
 type Scores = Vec<f64>;
-/// Points along an input, and each set's name and degrees there.
-type Curves = (Vec<f64>, Vec<(String, Vec<f64>)>);
+/// Points along an input, and each set's name, degrees and any lower degrees there.
+type Curves = (Vec<f64>, Vec<(String, Vec<f64>, Option<Vec<f64>>)>);
 
 #[pyclass(frozen, module = "anfis_rs._native")]
 pub struct Model(pub anfis::Model);
@@ -176,6 +176,23 @@ impl Model {
         Ok((to_array(py, outputs)?, warnings(&notes)))
     }
 
+    /// The left and then the right ends of a type-2 system's outputs, and the text of any warnings.
+    fn output_intervals<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: Inputs,
+        n_jobs: Option<isize>,
+    ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
+        let rows = inputs.rows()?;
+        let mut notes = Vec::new();
+        let ends = threads::run(py, n_jobs, || {
+            let inputs = rows.encoded(self.0.schema(), &mut notes)?;
+            notes.extend(self.0.cautions(&inputs)?);
+            self.0.output_intervals(&inputs).and_then(|[left, right]| left.beside(&right))
+        })?;
+        Ok((to_array(py, ends)?, warnings(&notes)))
+    }
+
     /// The one output of a row of numbers as a float, or several as a list. A row that may need a
     /// warning gives `None`.
     fn predict_one<'py>(&self, row: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -255,6 +272,14 @@ impl Model {
         self.0.record().other_style.clone().map(|it| (it.rules, it.scores, it.errors))
     }
 
+    /// The fields of `Refinement` in Python.
+    fn refinement(&self) -> Option<(Vec<[String; 4]>, Scores, Scores, String)> {
+        let it = self.0.record().refinement.clone()?;
+        let summary = it.to_string();
+        let changes = it.changes.into_iter().map(|it| [it.variable, it.name, it.before, it.after]).collect();
+        Some((changes, it.scores_before, it.scores_after, summary))
+    }
+
     fn rule_table<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         to_columns(py, &self.0.rule_table().map_err(exception)?)
     }
@@ -278,22 +303,27 @@ impl Model {
         self.0.rules_in_words().into_iter().map(|it| (it.text, it.details, it.coverage)).collect()
     }
 
-    /// For each numeric input that has sets, points across its range and each set's degrees there.
+    /// For each numeric input and Mamdani output that has sets, points across its range and each set's
+    /// degrees there.
     fn curves(&self) -> Vec<(String, Curves)> {
-        let inputs = self.0.rules().into_iter().flat_map(|base| base.inputs());
-        let curves = |input: &anfis::rules::Input| {
+        let Some(base) = self.0.rules() else { return Vec::new() };
+        let outputs =
+            base.outputs().iter().map(|it| Input { sets: it.sets(), ..Input::new(&it.name, it.range) });
+        let curves = |input: Input| {
             let (low, high) = input.range;
             let points: Vec<f64> = (0..=CURVE_POINTS)
                 .map(|step| low + (high - low) * step as f64 / CURVE_POINTS as f64)
                 .collect();
-            let sets = Words::of(input).map_or_else(|| input.sets.clone(), |words| words.sets());
-            let sets = sets
-                .iter()
-                .map(|set| (set.name.clone(), points.iter().map(|&x| set.shape.degree(x)).collect()))
-                .collect();
+            let curve = |FuzzySet { name, shape }| {
+                let lower = |_| points.iter().map(|&x| shape.lower_degree(x, shape.degree(x))).collect();
+                (name, points.iter().map(|&x| shape.degree(x)).collect(), shape.lower().map(lower))
+            };
+            let sets = Words::of(&input).map_or_else(|| input.sets.clone(), |words| words.sets());
+            let sets = sets.into_iter().map(curve).collect();
             (input.name_in_rules(), (points, sets))
         };
-        inputs.filter(|input| !input.sets.is_empty() && input.category.is_none()).map(curves).collect()
+        let variables = base.inputs().iter().cloned().chain(outputs);
+        variables.filter(|it| !it.sets.is_empty() && it.category.is_none()).map(curves).collect()
     }
 
     /// The measure, and its training and checking values.

@@ -3,7 +3,9 @@
 mod decisions;
 pub mod metrics;
 mod record;
+mod refinement;
 mod spread;
 
 pub use record::{HeldOut, OtherStyle, Record, RuleSummary, RuleWords, Scoring, score_text};
+pub use refinement::Refinement;
 pub use spread::{Factor, Spread};

@@ -3,7 +3,7 @@
 use anfis_rules::{percent, rounded};
 use anfis_train::{History, Memory};
 
-use crate::Spread;
+use crate::{Refinement, Spread};
 
 /// Which rows a score comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +150,8 @@ pub struct Record {
     pub held_out: Option<HeldOut>,
     /// The style that was fitted too, and not given.
     pub other_style: Option<OtherStyle>,
+    /// What training did to any rules that it was given.
+    pub refinement: Option<Refinement>,
     /// The columns with which the prediction can only rise.
     pub increasing: Vec<String>,
     /// Those with which it can only fall.

@@ -26,14 +26,19 @@ fn by_importance(model: &dyn Subject) -> Vec<usize> {
     ranked.into_iter().map(|(input, _)| input).collect()
 }
 
-/// Each input's sets over its histogram.
-pub fn sets(model: &dyn Subject, rows: &Samples) -> Vec<Figure> {
+/// Each input's sets over its histogram, and those of any Mamdani outputs.
+pub fn sets(model: &dyn Subject, rows: &Samples, targets: &Samples) -> Vec<Figure> {
     let Some(base) = model.rules() else { return Vec::new() };
     let drawn = by_importance(model)
         .into_iter()
         .filter(|&input| !base.inputs()[input].sets.is_empty())
         .take(MOST_INPUTS);
-    drawn.map(|input| sets_of(&base.inputs()[input], rows.column(input))).collect()
+    let of_inputs = drawn.map(|input| sets_of(&base.inputs()[input], rows.column(input)));
+    let outputs = base.outputs().iter().enumerate().filter(|_| base.mamdani().is_some()).take(MOST_INPUTS);
+    let of_outputs = outputs.map(|(at, output)| {
+        sets_of(&Input { sets: output.sets(), ..Input::new(&output.name, output.range) }, targets.column(at))
+    });
+    of_inputs.chain(of_outputs).collect()
 }
 
 fn sets_of(input: &Input, given: impl Iterator<Item = f64>) -> Figure {
@@ -60,10 +65,12 @@ fn sets_of(input: &Input, given: impl Iterator<Item = f64>) -> Figure {
             vocabulary.iter().flat_map(|words| &words.peaks).filter(|peak| (low..high).contains(peak)),
         );
         places.sort_by(f64::total_cmp);
-        let line = LinePlot::new()
-            .with_data(places.into_iter().map(|x| (x, shape.degree(x))))
-            .with_color(chart::color(if name.is_empty() { 0 } else { at }))
-            .with_stroke_width(1.5);
+        let line = LinePlot::new().with_color(chart::color(if name.is_empty() { 0 } else { at }));
+        if shape.lower().is_some() {
+            let lower = places.iter().map(|&x| (x, shape.lower_degree(x, shape.degree(x))));
+            plots.push(line.clone().with_data(lower).with_stroke_width(1.0).with_dashed().into());
+        }
+        let line = line.with_data(places.into_iter().map(|x| (x, shape.degree(x)))).with_stroke_width(1.5);
         let label = if vocabulary.is_some() {
             format!("{name} {}", rounded(shape.center(), 15))
         } else {

@@ -26,7 +26,11 @@ pub fn page(model: &dyn Subject, measured: &Measured, axes: &[usize]) -> Result<
     fit.extend(fit_charts::roc(target, measured));
     fit.extend(model.record().history.as_ref().and_then(fit_charts::curves));
     let behavior = [fit_charts::importance(model), input_charts::response(model, rows, axes)?];
-    let charts = [fit, behavior.into_iter().flatten().collect(), input_charts::sets(model, rows)];
+    let charts = [
+        fit,
+        behavior.into_iter().flatten().collect(),
+        input_charts::sets(model, rows, measured.examples.targets()),
+    ];
     // The template's name ends in .html, which makes the engine escape every value.
     let html = Environment::new()
         .render_named_str("page.html", include_str!("page.html"), Serde(contents(model, measured, &charts)))
@@ -82,6 +86,9 @@ fn contents(model: &dyn Subject, measured: &Measured, [fit, behavior, sets]: &[V
         "is_plain": model.rules().is_some_and(RuleBase::is_plain),
         "start": model.start(),
         "warps": warps,
+        "key": model.rules().map(RuleBase::key).unwrap_or_default(),
+        "is_type_2": model.rules().is_some_and(RuleBase::is_type_2),
+        "refinement": record.refinement.as_ref().map(ToString::to_string),
         "classes": target.classes().map(<[String]>::len),
         "other_style": other_style,
         "lowest": Some(model.schema().bounds().low()).filter(|end| end.is_finite()),

@@ -2,7 +2,7 @@
 
 use anfis_core::{Result, check, ensure, error};
 
-use crate::{Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape};
+use crate::{Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, Term};
 
 /// The "if" part of a hand-written rule.
 #[derive(Clone, Debug)]
@@ -59,12 +59,19 @@ impl When {
     }
 }
 
+/// What a hand-written rule concludes on one output.
+#[derive(Clone, Debug)]
+enum Then {
+    Own(Consequent),
+    Named(String),
+}
+
 /// Collects variables and rules. See [`RuleBase::builder`].
 #[derive(Clone, Debug, Default)]
 pub struct RuleBaseBuilder {
     inputs: Vec<Input>,
     outputs: Vec<Output>,
-    rules: Vec<(When, Vec<Consequent>)>,
+    rules: Vec<(When, Vec<Then>)>,
     logic: Logic,
 }
 
@@ -110,7 +117,26 @@ impl RuleBaseBuilder {
 
     /// Adds a rule, with one consequent for each output.
     pub fn rule(mut self, when: When, then: impl Into<Vec<Consequent>>) -> Self {
-        self.rules.push((when, then.into()));
+        self.rules.push((when, then.into().into_iter().map(Then::Own).collect()));
+        self
+    }
+
+    /// Adds an output with named terms, which rules can share. In a Mamdani system they are sets.
+    pub fn output_with_terms<'a>(
+        mut self,
+        name: &str,
+        range: (f64, f64),
+        terms: impl IntoIterator<Item = (&'a str, Consequent)>,
+    ) -> Self {
+        let term = |(name, consequent): (&str, _)| Term { name: name.to_owned(), consequent };
+        self.outputs
+            .push(Output { terms: terms.into_iter().map(term).collect(), ..Output::new(name, range) });
+        self
+    }
+
+    /// Adds a rule that names one such term for each output.
+    pub fn rule_with_terms<'a>(mut self, when: When, then: impl IntoIterator<Item = &'a str>) -> Self {
+        self.rules.push((when, then.into_iter().map(|name| Then::Named(name.to_owned())).collect()));
         self
     }
 
@@ -130,9 +156,9 @@ impl RuleBaseBuilder {
             let unmixed = when.conditions.iter().skip(1).all(|condition| condition.0 == connective);
             ensure!(unmixed, Inconsistent, "rule {number} mixes \"and\" with \"or\"; write it as two rules");
             check::count("consequents (one per output)", self.outputs.len(), consequents.len())?;
+            let missing = |what: String| error!(Inconsistent, "rule {number}: there is no {what}");
             let mut conditions = Vec::new();
             for (_, input_name, set_name, negated) in when.conditions {
-                let missing = |what: String| error!(Inconsistent, "rule {number}: there is no {what}");
                 let input = self.inputs.iter().position(|input| input.name == input_name);
                 let input = input.ok_or_else(|| missing(format!("input {input_name:?}")))?;
                 let set = self.inputs[input].sets.iter().position(|set| set.name == set_name);
@@ -140,12 +166,16 @@ impl RuleBaseBuilder {
                 conditions.push(Condition { input, set, negated });
             }
             conditions.sort_by_key(|condition| condition.input);
-            let conclusions = self
-                .outputs
-                .iter_mut()
-                .zip(consequents)
-                .map(|(output, then)| Some(output.add(then)))
-                .collect();
+            let mut conclusions = Vec::new();
+            for (output, then) in self.outputs.iter_mut().zip(consequents) {
+                conclusions.push(Some(match then {
+                    Then::Own(consequent) => output.add(consequent),
+                    Then::Named(name) => {
+                        let term = output.terms.iter().position(|term| term.name == name);
+                        term.ok_or_else(|| missing(format!("term {name:?} of {:?}", output.name)))?
+                    }
+                }));
+            }
             rules.push(Rule { conditions, connective, weight: when.weight, conclusions });
         }
         RuleBase::new(self.inputs, self.outputs, rules, self.logic)

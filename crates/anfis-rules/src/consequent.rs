@@ -1,4 +1,6 @@
-//! What Sugeno rules conclude: outputs and their terms.
+//! What rules conclude: outputs and their terms.
+
+use crate::{FuzzySet, Shape};
 
 /// The value that a rule proposes.
 #[derive(Clone, Debug, PartialEq)]
@@ -7,13 +9,27 @@ pub enum Consequent {
     Constant(f64),
     /// First order: a slope for each input, then the constant.
     Linear(Vec<f64>),
+    /// In a Mamdani system, a fuzzy set on the output.
+    Set {
+        /// Its membership function.
+        shape: Shape,
+        /// Whether the degree is `1 − μ`.
+        negated: bool,
+    },
+}
+
+impl From<Shape> for Consequent {
+    fn from(shape: Shape) -> Self {
+        Self::Set { shape, negated: false }
+    }
 }
 
 impl Consequent {
-    /// The slopes, none for a constant, and the constant.
+    /// The slopes, none for a constant, and the constant. For a set, that is its center.
     pub fn slopes_and_constant(&self) -> (&[f64], f64) {
         match self {
             Self::Constant(constant) => (&[], *constant),
+            Self::Set { shape, .. } => (&[], shape.center()),
             Self::Linear(values) => {
                 values.split_last().map_or((&[], 0.0), |(constant, slopes)| (slopes, *constant))
             }
@@ -46,6 +62,13 @@ pub struct Term {
     pub consequent: Consequent,
 }
 
+impl Term {
+    /// Whether it has a name, and a meaning that no input changes.
+    pub fn is_word(&self) -> bool {
+        !self.name.is_empty() && self.consequent.slopes_and_constant().0.iter().all(|&slope| slope == 0.0)
+    }
+}
+
 /// An output variable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
@@ -67,6 +90,19 @@ impl Output {
     pub fn add(&mut self, consequent: Consequent) -> usize {
         self.terms.push(Term { name: String::new(), consequent });
         self.terms.len() - 1
+    }
+
+    /// The sets of a Mamdani output, each once, whether or not rules negate it.
+    pub fn sets(&self) -> Vec<FuzzySet> {
+        let mut sets = Vec::new();
+        for Term { name, consequent } in &self.terms {
+            let &Consequent::Set { shape, negated } = consequent else { continue };
+            let set = FuzzySet { name: name.clone(), shape };
+            if !(negated && sets.contains(&set)) {
+                sets.push(set);
+            }
+        }
+        sets
     }
 
     /// The middle of the range.

@@ -8,7 +8,7 @@ use crate::{Shape, ShapeKind};
 const TINY: f64 = 1e-290;
 
 impl Shape {
-    /// The degree, from 0 to 1, to which `x` belongs to the set.
+    /// The degree, from 0 to 1, to which `x` belongs to the set. For a type-2 set it is the upper one.
     #[inline(always)]
     pub fn degree<R: Real>(&self, x: R) -> R {
         let [a, b, c, d] = self.parameters;
@@ -18,11 +18,17 @@ impl Shape {
             ShapeKind::Triangle => Ramp::rising(a, b).height(x).min(Ramp::falling(b, c).height(x)),
             ShapeKind::Trapezoid => Ramp::rising(a, b).height(x).min(Ramp::falling(c, d).height(x)),
             ShapeKind::Sigmoid => sigmoid(x, a, b),
-            ShapeKind::SigmoidDifference => (sigmoid(x, a, b) - sigmoid(x, c, d)).abs(),
+            // As in `log_degree`, since two sigmoids near 1 would cancel.
+            ShapeKind::SigmoidDifference => {
+                let (first, second) = ((x - b) * a, (x - d) * c);
+                let (high, low) = (first.max(second), first.min(second));
+                sigmoid(high, 1.0, 0.0) * sigmoid(low, -1.0, 0.0) * (low - high).exp().complement()
+            }
             ShapeKind::SigmoidProduct => sigmoid(x, a, b) * sigmoid(x, c, d),
             ShapeKind::S => eased(Ramp::rising(a, b).height(x)),
             ShapeKind::Z => eased(Ramp::falling(a, b).height(x)),
             ShapeKind::LinearS => Ramp::rising(a, b).height(x),
+            ShapeKind::LinearZ if a == b => Ramp::rising(a, b).height(x).complement(),
             ShapeKind::LinearZ => Ramp::falling(a, b).height(x),
             ShapeKind::Pi => eased(Ramp::rising(a, b).height(x)) * eased(Ramp::falling(c, d).height(x)),
         }
@@ -83,12 +89,11 @@ impl Shape {
                 (sigmoid_gradient(x, a, b, sigmoid(x, a, b)), sigmoid_gradient(x, c, d, sigmoid(x, c, d)))
             }
             ShapeKind::SigmoidDifference => {
-                let (left, right) = (sigmoid(x, a, b), sigmoid(x, c, d));
-                let per_gap = (left - right) / ((left - right).squared() + TINY);
-                (
-                    times(sigmoid_gradient(x, a, b, left), left * per_gap),
-                    times(sigmoid_gradient(x, c, d, right), -right * per_gap),
-                )
+                let sign = ((x - b) * a).if_below((x - d) * c, x.constant(-1.0), x.constant(1.0));
+                let per_gap = sign * degree / (degree.squared() + TINY);
+                let first = sigmoid(x, a, b) * sigmoid(x, -a, b) * per_gap;
+                let second = sigmoid(x, c, d) * sigmoid(x, -c, d) * per_gap;
+                (times([x - b, x.constant(-a)], first), times([x - d, x.constant(-c)], -second))
             }
             ShapeKind::S => (Ramp::rising(a, b).eased_log_gradient(x), none),
             ShapeKind::Z => (Ramp::falling(a, b).eased_log_gradient(x), none),
@@ -102,7 +107,7 @@ impl Shape {
     }
 
     #[inline(always)]
-    fn gaussian_exponent<R: Real>(&self, x: R) -> R {
+    pub(crate) fn gaussian_exponent<R: Real>(&self, x: R) -> R {
         let [a, b, c, d] = self.parameters;
         if self.kind == ShapeKind::Gaussian {
             return ((x - b) * a.recip()).squared() * -0.5;

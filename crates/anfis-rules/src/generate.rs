@@ -1,7 +1,7 @@
 //! Untrained rule bases, from a grid or from clusters.
 //!
-//! Their consequents are constants, which training replaces. An input whose range is a single
-//! value gets no condition.
+//! Their consequents are constants, which training replaces, and their sets have no names. An input whose
+//! range is a single value gets no condition.
 
 use anfis_cluster::{FuzzyClusters, SubtractiveClusters};
 use anfis_core::simd::Real;
@@ -73,7 +73,9 @@ pub fn reshaped(base: RuleBase, kind: ShapeKind) -> Result<RuleBase> {
     let (mut inputs, outputs, rules, logic) = base.into_parts();
     for set in inputs.iter_mut().flat_map(|input| &mut input.sets) {
         if let (ShapeKind::Gaussian, &[width, center]) = (set.shape.kind(), set.shape.parameters()) {
-            set.shape = grid_shape(kind, center, width * HALF_HEIGHT, 1, 3);
+            let half_width = width * HALF_HEIGHT;
+            let sides = Sides { reach: 0.6 * half_width, rate: 4.0 / half_width };
+            set.shape = shape_around(kind, center, half_width, sides, (false, false));
         }
     }
     RuleBase::new(inputs, outputs, rules, logic)
@@ -108,10 +110,18 @@ pub fn grid(mut variables: Variables, sets: &[(usize, ShapeKind)]) -> Result<Rul
         variables.inputs.iter_mut().zip(&counts).zip(sets).filter(|((_, count), _)| **count > 1)
     {
         let half_step = (input.range.1 - input.range.0) / (2 * (count - 1)) as f64;
-        let shape =
-            |at: usize| grid_shape(kind, input.range.0 + 2.0 * at as f64 * half_step, half_step, at, count);
-        input.sets =
-            (0..count).map(|at| FuzzySet { name: format!("set {}", at + 1), shape: shape(at) }).collect();
+        // These are MATLAB's, which has no grid of plain sigmoids.
+        let rate = match kind {
+            ShapeKind::Sigmoid => 4.0 / half_step,
+            _ => 10.0 * count as f64 / (input.range.1 - input.range.0),
+        };
+        let sides = Sides { reach: 0.4 * half_step, rate };
+        let set = |at: usize| {
+            let center = input.range.0 + 2.0 * at as f64 * half_step;
+            let shape = shape_around(kind, center, half_step, sides, (at == 0, at + 1 == count));
+            FuzzySet { name: String::new(), shape }
+        };
+        input.sets = (0..count).map(set).collect();
     }
     let rules = (0..total as usize)
         .map(|mut number| {
@@ -127,15 +137,22 @@ pub fn grid(mut variables: Variables, sets: &[(usize, ShapeKind)]) -> Result<Rul
     RuleBase::new(variables.inputs, variables.outputs, rules, Logic::default())
 }
 
-/// A set around `c` that falls to ½ at `c ± h`. A one-sided kind serves at the two ends of the
+/// How steeply a set with a flat top falls.
+#[derive(Clone, Copy)]
+struct Sides {
+    /// From half height to the top.
+    reach: f64,
+    /// That of a sigmoid.
+    rate: f64,
+}
+
+/// A set around `c` that falls to ½ at `c ± h`. A one-sided kind serves as the first and the last of a
 /// grid, with its two-sided relative between.
-fn grid_shape(kind: ShapeKind, c: f64, h: f64, at: usize, count: usize) -> Shape {
+fn shape_around(kind: ShapeKind, c: f64, h: f64, sides: Sides, (first, last): (bool, bool)) -> Shape {
     use ShapeKind::*;
-    let first = at == 0;
-    let last = at == count - 1;
-    let rate = 4.0 / h;
-    let corners = [c - 1.6 * h, c - 0.4 * h, c + 0.4 * h, c + 1.6 * h];
-    let skirt = 0.6 * h / HALF_HEIGHT;
+    let Sides { reach, rate } = sides;
+    let corners = [c - h - reach, c - h + reach, c + h - reach, c + h + reach];
+    let skirt = reach / HALF_HEIGHT;
     match kind {
         Gaussian => Shape::gaussian(h / HALF_HEIGHT, c),
         TwoSidedGaussian => Shape::of(kind, &[skirt, corners[1], skirt, corners[2]]),
@@ -174,7 +191,7 @@ pub fn from_centers(
         {
             let Some(shape) = shape(rule, at, center[at]) else { continue };
             conditions.push(Condition { input: at, set: input.sets.len(), negated: false });
-            input.sets.push(FuzzySet { name: format!("cluster {}", rule + 1), shape });
+            input.sets.push(FuzzySet { name: String::new(), shape });
         }
         rules.push(variables.rule(conditions, |output, _| center[inputs + output]));
     }

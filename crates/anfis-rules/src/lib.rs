@@ -1,4 +1,4 @@
-//! Membership functions and Sugeno rule bases: what they hold, where they come from, and how they
+//! Membership functions and rule bases: what they hold, where they come from, and how they
 //! read in words. Evaluating and training them are the jobs of other crates.
 
 mod antecedent;
@@ -8,6 +8,8 @@ mod formula;
 pub mod generate;
 mod levels;
 mod logic;
+mod lower;
+mod mamdani;
 mod naming;
 mod rule_base;
 mod shape;
@@ -20,8 +22,10 @@ pub use builder::{RuleBaseBuilder, When};
 pub use consequent::{Consequent, Output, Term};
 pub use levels::{indicator_spans, level_conditions};
 pub use logic::{And, Combine, Fallback, Logic, Or};
+pub use lower::Lower;
+pub use mamdani::{Aggregation, Defuzzifier, Implication, Mamdani, POINTS};
 pub use rule_base::{MAX_RULES, Rule, RuleBase, check_size};
 pub use shape::{Role, Shape, ShapeKind};
-pub use text::{RESERVED, Vocabulary, Wording, percent, rounded, spoken, word_length};
+pub use text::{Change, RESERVED, Vocabulary, Wording, percent, rounded, spoken, word_length};
 pub use warp::{Reading, Warp};
 pub use words::Words;

@@ -1,5 +1,7 @@
 //! The operators of a rule base.
 
+use crate::Mamdani;
+
 /// The meaning of "and".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum And {
@@ -30,6 +32,8 @@ pub enum Combine {
     WeightedSum,
     /// `max(w f) / Σ w`: with f = 1 for a rule's class and 0 for the rest, the strongest rule wins.
     Strongest,
+    /// Rules conclude fuzzy sets, which these operators turn into a number.
+    Mamdani(Mamdani),
 }
 
 /// The answer when sets of finite support leave no rule firing.
@@ -38,7 +42,7 @@ pub enum Fallback {
     /// That of the rule whose support is nearest, in units of each input's range.
     #[default]
     NearestRule,
-    /// The middle of the output's range, as MATLAB gives.
+    /// The middle of the output's range, as MATLAB gives. A Mamdani system has no other.
     MiddleOfRange,
 }
 

@@ -1,17 +1,19 @@
-//! The rule base: everything that a Sugeno system can say.
+//! The rule base: everything that a Sugeno or Mamdani system can say.
 
 use anfis_core::simd::TILE;
 use anfis_core::{Result, Scaling, check, ensure, error};
 
 use crate::{
-    Antecedent, Combine, Condition, Connective, Consequent, FuzzySet, Input, Logic, Output, Reading, Term,
-    Words,
+    Antecedent, Combine, Condition, Connective, Consequent, Defuzzifier, Fallback, FuzzySet, Input, Logic,
+    Output, Reading, Term, Words,
 };
 
 /// The most rules that a rule base may have.
 pub const MAX_RULES: usize = 100_000;
 /// The most coefficients, were every rule linear in every input for every output.
 const MAX_COEFFICIENTS: usize = 20_000_000;
+/// The most sets on the outputs of a Mamdani system.
+const MAX_OUTPUT_SETS: usize = 10_000;
 
 /// One if-then rule.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +36,7 @@ impl Rule {
     }
 }
 
-/// A checked Sugeno rule base. Printing it gives the rules in words.
+/// A checked rule base. Printing it gives the rules in words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RuleBase {
     pub(crate) inputs: Vec<Input>,
@@ -86,7 +88,50 @@ impl RuleBase {
             check_rule(rule, &inputs, &outputs)
                 .map_err(|cause| error!(Inconsistent, "rule {number}: {cause}"))?;
         }
-        Ok(Self { inputs, outputs, rules, logic })
+        let mut base = Self { inputs, outputs, rules, logic };
+        if base.mamdani().is_some() {
+            base.logic.fallback = Fallback::MiddleOfRange;
+        }
+        base.check_kind().map(|()| base)
+    }
+
+    /// The terms and the sets must suit the way that rules combine.
+    fn check_kind(&self) -> Result<()> {
+        let terms = || self.outputs.iter().flat_map(|output| &output.terms);
+        let is_mamdani = self.mamdani().is_some();
+        ensure!(
+            terms().all(|term| matches!(term.consequent, Consequent::Set { .. }) == is_mamdani),
+            Inconsistent,
+            "every term of a Mamdani system is a fuzzy set, and no term of any other"
+        );
+        ensure!(
+            !is_mamdani || terms().count() <= MAX_OUTPUT_SETS,
+            TooLarge,
+            "the outputs have more sets than the limit of {MAX_OUTPUT_SETS}"
+        );
+        let takes_a_mean = match self.logic.combine {
+            Combine::Mamdani(operators) => operators.defuzzifier == Defuzzifier::Centroid,
+            combine => combine == Combine::WeightedAverage,
+        };
+        ensure!(
+            takes_a_mean || !self.is_type_2(),
+            Unsupported,
+            "a type-2 system takes the weighted average (wtaver), or if it is Mamdani the centroid"
+        );
+        Ok(())
+    }
+
+    /// Whether any set is an interval type-2 set.
+    pub fn is_type_2(&self) -> bool {
+        let has_lower =
+            |term: &Term| matches!(term.consequent, Consequent::Set { shape, .. } if shape.lower().is_some());
+        self.inputs.iter().flat_map(|input| &input.sets).any(|set| set.shape.lower().is_some())
+            || self.outputs.iter().flat_map(|output| &output.terms).any(has_lower)
+    }
+
+    /// Whether every term is [a word](Term::is_word), as in a system that an expert has written.
+    pub fn concludes_in_words(&self) -> bool {
+        self.outputs.iter().flat_map(|output| &output.terms).all(Term::is_word)
     }
 
     /// The inputs, with their sets.
@@ -232,6 +277,7 @@ impl RuleBase {
                 let constant = (consequent.value(&origin) - offset) / unit;
                 match consequent {
                     Consequent::Constant(value) => *value = constant,
+                    Consequent::Set { shape, .. } => *shape = shape.rescaled(offset, unit),
                     Consequent::Linear(values) => {
                         values
                             .iter_mut()
@@ -298,6 +344,11 @@ fn keep_used<T: Clone>(items: &mut Vec<T>, indices: Vec<&mut usize>) {
 
 fn check_terms(output: &Output, inputs: usize) -> Result<()> {
     for (term, number) in output.terms.iter().zip(1..) {
+        if let Consequent::Set { shape, .. } = &term.consequent {
+            shape
+                .check()
+                .map_err(|cause| error!(Inconsistent, "set {:?} of {:?}: {cause}", term.name, output.name))?;
+        }
         let (slopes, constant) = term.consequent.slopes_and_constant();
         let sized = !matches!(&term.consequent, Consequent::Linear(values) if values.len() != inputs + 1);
         ensure!(

@@ -2,6 +2,8 @@
 
 use anfis_core::{Result, check, ensure};
 
+use crate::Lower;
+
 /// A family of membership functions. Parameters are in the order that `.fis` files use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShapeKind {
@@ -27,7 +29,7 @@ pub enum ShapeKind {
     Z,
     /// (a, b): a line rising from 0 at a to 1 at b.
     LinearS,
-    /// (a, b): a line falling from 1 at a to 0 at b.
+    /// (a, b): a line falling from 1 at a to 0 at b, also where those are equal.
     LinearZ,
     /// (a, b, c, d): an S over a to b times a Z over c to d.
     Pi,
@@ -108,10 +110,11 @@ impl ShapeKind {
 pub struct Shape {
     pub(crate) kind: ShapeKind,
     pub(crate) parameters: [f64; 4],
+    pub(crate) lower: Option<Lower>,
 }
 
 impl Shape {
-    /// Any shape, from its parameters.
+    /// Any shape, from its parameters. A side of parabolas whose ends are reversed is a step at their mean.
     ///
     /// # Errors
     /// If their count is wrong, one is not finite, a width is zero, or corners are out of order.
@@ -124,14 +127,23 @@ impl Shape {
             kind.fis_name(),
             parameters.len()
         );
-        let shape = Self::of(kind, parameters);
+        let mut shape = Self::of(kind, parameters);
+        if matches!(kind, ShapeKind::S | ShapeKind::Z | ShapeKind::Pi) {
+            for side in shape.parameters.as_chunks_mut().0 {
+                if let [first, second] = *side
+                    && first > second
+                {
+                    *side = [first.midpoint(second); 2];
+                }
+            }
+        }
         shape.check().map(|()| shape)
     }
 
     pub(crate) fn of(kind: ShapeKind, given: &[f64]) -> Self {
         let mut parameters = [0.0; 4];
         parameters[..given.len()].copy_from_slice(given);
-        Self { kind, parameters }
+        Self { kind, parameters, lower: None }
     }
 
     /// `exp(−(x − center)² / 2 width²)`.
@@ -154,6 +166,17 @@ impl Shape {
         Self::of(ShapeKind::Trapezoid, &[left, top_left, top_right, right])
     }
 
+    /// The interval type-2 set with this upper function, or without a lower one the type-1 set.
+    pub fn with_lower(self, lower: impl Into<Option<Lower>>) -> Self {
+        Self { lower: lower.into(), ..self }
+    }
+
+    /// How the lower function lies, if this is a type-2 set.
+    #[inline]
+    pub fn lower(&self) -> Option<Lower> {
+        self.lower
+    }
+
     /// The family.
     #[inline]
     pub fn kind(&self) -> ShapeKind {
@@ -172,7 +195,11 @@ impl Shape {
         &mut self.parameters[..self.kind.roles().len()]
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Checks the parameters, and any lower function.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), and if a lower scale or lag is out of range.
+    pub fn check(&self) -> Result<()> {
         let (name, values) = (self.kind.fis_name(), self.parameters());
         ensure!(
             values.iter().all(|value| value.abs() <= 1e150),
@@ -193,7 +220,7 @@ impl Shape {
             Inconsistent,
             "{name} {values:?} has its corners out of order"
         );
-        Ok(())
+        self.lower.map_or(Ok(()), |lower| lower.check(self.kind))
     }
 
     /// The same set on the axis `(x − offset) / unit`, for a positive unit.

@@ -178,3 +178,19 @@ fn mistakes_in_hand_written_rules_are_named() {
         "set \"low\" of \"x\": trimf [2.0, 1.0, 3.0] has its corners out of order"
     );
 }
+
+#[test]
+fn a_grid_starts_where_matlabs_does() {
+    let cases = [
+        (ShapeKind::Trapezoid, [-0.7, -0.3, 0.3, 0.7]),
+        (ShapeKind::Pi, [-0.7, -0.3, 0.3, 0.7]),
+        (ShapeKind::TwoSidedGaussian, [0.1699, -0.3, 0.1699, 0.3]),
+        (ShapeKind::SigmoidDifference, [20.0, -0.5, 20.0, 0.5]),
+        (ShapeKind::SigmoidProduct, [20.0, -0.5, -20.0, 0.5]),
+    ];
+    let ends = anfis_core::Matrix::new(vec![0.0, 1.0], 1).unwrap();
+    for (kind, expected) in cases {
+        let grid = generate::grid(Variables::of(&ends, &ends), &[(2, kind)]).unwrap();
+        assert!(anfis_testkit::largest_gap(grid.inputs()[0].sets[0].shape.parameters(), &expected) < 5e-5);
+    }
+}

@@ -65,7 +65,8 @@ impl Subtractive {
         Self { scale, ..self }
     }
 
-    /// The low and high value of each column to scale by, in place of the data's own.
+    /// The low and high value of each column to scale by, in place of the data's own. Values beyond them
+    /// count as those ends, as in MATLAB.
     pub fn bounds(self, bounds: impl Into<Vec<(f64, f64)>>) -> Self {
         Self { bounds: Some(bounds.into()), ..self }
     }
@@ -129,6 +130,7 @@ impl Subtractive {
         let acceptance = self.acceptance()?;
         data.require_rows()?;
         check::row_weights(weights, data.rows())?;
+        let data = &self.within_bounds(data)?;
         if let Some(clusters) = self.clusters {
             data.require_distinct_rows(clusters, weights)?;
         }
@@ -184,14 +186,23 @@ impl Subtractive {
         Ok(())
     }
 
+    fn within_bounds<'a>(&self, data: &'a anfis_core::Samples) -> Result<anfis_core::Samples<'a>> {
+        let Some(bounds) = &self.bounds else { return Ok(data.view()) };
+        check::count("bounds (one pair per column)", data.columns(), bounds.len())?;
+        for &(low, high) in bounds {
+            let ordered = low.is_finite() && high.is_finite() && low <= high;
+            check::setting("bounds", (low, high), ordered, "finite, with the low value first")?;
+        }
+        let cells = data.values().iter().zip(bounds.iter().cycle());
+        let values: Vec<f64> = cells.map(|(value, &(low, high))| value.clamp(low, high)).collect();
+        anfis_core::Samples::new(values, data.columns())
+    }
+
     /// Scales the columns, then stretches each so that the mean radius serves them all.
     fn scaling(&self, columns: &[ColumnSummary], mean_radius: f64) -> Result<Scaling> {
         let mut pairs: Vec<(f64, f64)> = self.scale.fit(columns).into();
         if let Some(bounds) = &self.bounds {
-            check::count("bounds (one pair per column)", columns.len(), bounds.len())?;
             for (pair, &(low, high)) in pairs.iter_mut().zip(bounds) {
-                let ordered = low.is_finite() && high.is_finite() && low <= high;
-                check::setting("bounds", (low, high), ordered, "finite, with the low value first")?;
                 *pair = (low, if high > low { high - low } else { 1.0 });
             }
         }

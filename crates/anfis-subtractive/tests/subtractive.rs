@@ -141,3 +141,14 @@ fn an_observer_can_cancel() {
     let outcome = Subtractive::new().fit_with(&uniform(500, 2, 0), None, &|_| ControlFlow::Break(()));
     assert!(matches!(outcome, Err(Error::Cancelled)));
 }
+
+#[test]
+fn values_past_the_bounds_count_as_the_bounds() {
+    let settings = Subtractive::new().bounds([(0.0, 1.0)]);
+    let clusters = settings.fit(&[0.1, 0.12, 5.0, 70.0, 900.0]).unwrap();
+    assert_eq!(
+        clusters.centers().values(),
+        settings.fit(&[0.1, 0.12, 1.0, 1.0, 1.0]).unwrap().centers().values()
+    );
+    assert_eq!(clusters.centers()[0], [1.0]);
+}

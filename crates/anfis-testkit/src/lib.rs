@@ -1,8 +1,10 @@
 //! Seeded data and rule bases for tests and benchmarks.
 
+mod naive;
 mod systems;
 
-pub use systems::{naive_outputs, random_rule_base};
+pub use naive::{naive_intervals, naive_outputs};
+pub use systems::{all_mamdani_operators, random_mamdani, random_rule_base, random_type_2};
 
 use anfis_core::random::{self, RngExt};
 use anfis_core::{Matrix, Samples, UncheckedSamples};

@@ -1,8 +1,11 @@
-//! Random rule bases, and inference written as plainly as possible.
+//! Random rule bases.
 
-use anfis_core::random::{self, RngExt};
+use anfis_core::random::{self, Generator, RngExt};
 use anfis_rules::generate::{self, Variables};
-use anfis_rules::{And, Combine, Connective, Consequent, Fallback, Logic, Or, RuleBase, ShapeKind};
+use anfis_rules::{
+    Aggregation, And, Combine, Connective, Consequent, Defuzzifier, Fallback, FuzzySet, Implication, Input,
+    Logic, Lower, Mamdani, Or, RuleBase, Shape, ShapeKind, Term,
+};
 
 /// A system on the unit cube, with three inputs and two outputs, that draws on all that a `.fis`
 /// file can say: any shape, "any", NOT, OR, weights, shared and missing consequents.
@@ -39,33 +42,71 @@ pub fn random_rule_base(seed: u64) -> RuleBase {
     RuleBase::new(inputs, outputs, rules, logic).unwrap()
 }
 
-/// The outputs for one row, ignoring rules no stronger than `cut_off`.
-pub fn naive_outputs(base: &RuleBase, row: &[f64], cut_off: f64) -> Vec<f64> {
-    let logic = base.logic();
-    let output = |at: usize| {
-        let (mut weighted, mut total) = (0.0, 0.0);
-        for rule in base.rules() {
-            let degrees = rule.conditions.iter().map(|condition| {
-                let degree = base.set(condition).unwrap().shape.degree(row[condition.input]);
-                if condition.negated { 1.0 - degree } else { degree }
-            });
-            let joined = degrees.reduce(|a, b| match (rule.connective, logic.and, logic.or) {
-                (Connective::And, And::Product, _) => a * b,
-                (Connective::And, And::Minimum, _) => a.min(b),
-                (Connective::Or, _, Or::Probabilistic) => a + b - a * b,
-                (Connective::Or, _, Or::Maximum) => a.max(b),
-            });
-            let strength = rule.weight * joined.unwrap_or(1.0);
-            if let Some(term) = base.term(rule, at).filter(|_| strength > cut_off) {
-                weighted += strength * term.consequent.value(row);
-                total += strength;
+fn with_random_lower(shape: Shape, generator: &mut Generator) -> Shape {
+    let lag = generator.random_range(0.02..0.5);
+    let other = if shape.kind() == ShapeKind::Gaussian { lag } else { generator.random_range(0.02..0.5) };
+    shape.with_lower(Lower::new(generator.random_range(0.5..0.99), [lag, other]))
+}
+
+fn with_random_lowers(inputs: &mut [Input], generator: &mut Generator) {
+    for set in inputs.iter_mut().flat_map(|input| &mut input.sets).skip(1) {
+        set.shape = with_random_lower(set.shape, generator);
+    }
+}
+
+/// The same with type-2 sets. Every third has Gaussian rules with sets of their own, as clusters give.
+pub fn random_type_2(seed: u64) -> RuleBase {
+    let mut generator = random::seeded(seed);
+    let (mut inputs, outputs, mut rules, mut logic) = random_rule_base(seed).into_parts();
+    if seed.is_multiple_of(3) {
+        logic.and = And::Product;
+        inputs.iter_mut().for_each(|input| input.sets.clear());
+        for rule in &mut rules {
+            rule.connective = Connective::And;
+            for condition in &mut rule.conditions {
+                let shape = Shape::gaussian(generator.random_range(0.2..0.5), generator.random());
+                condition.set = inputs[condition.input].place_of(FuzzySet { name: String::new(), shape });
+                condition.negated = false;
             }
         }
-        match logic.combine {
-            Combine::WeightedSum => weighted,
-            _ if total == 0.0 => base.outputs()[at].middle(),
-            _ => weighted / total,
+    }
+    with_random_lowers(&mut inputs, &mut generator);
+    RuleBase::new(inputs, outputs, rules, Logic { combine: Combine::WeightedAverage, ..logic }).unwrap()
+}
+
+/// The same "if" parts, concluding sets of any shape from 0 to 1. The last term of each output is negated.
+pub fn random_mamdani(seed: u64, operators: Mamdani, is_type_2: bool) -> RuleBase {
+    let mut generator = random::seeded(seed);
+    let (mut inputs, mut outputs, mut rules, logic) = random_rule_base(seed).into_parts();
+    for (output, donor) in outputs.iter_mut().zip(1..) {
+        let sets = random_rule_base(seed + donor).inputs()[1].sets.clone();
+        output.range = (0.0, 1.0);
+        output.terms.clear();
+        for (set, name) in sets.iter().zip(["small", "middling", "large"]) {
+            let shape = if is_type_2 { with_random_lower(set.shape, &mut generator) } else { set.shape };
+            output.terms.push(Term { name: name.to_owned(), consequent: shape.into() });
         }
-    };
-    (0..base.outputs().len()).map(output).collect()
+        let Consequent::Set { shape, .. } = output.terms[0].consequent else { unreachable!() };
+        output
+            .terms
+            .push(Term { name: "small".to_owned(), consequent: Consequent::Set { shape, negated: true } });
+    }
+    rules.iter_mut().flat_map(|rule| &mut rule.conclusions).flatten().for_each(|term| *term %= 4);
+    if is_type_2 {
+        with_random_lowers(&mut inputs, &mut generator);
+    }
+    RuleBase::new(inputs, outputs, rules, Logic { combine: Combine::Mamdani(operators), ..logic }).unwrap()
+}
+
+/// Every choice of a Mamdani system's operators.
+pub fn all_mamdani_operators() -> Vec<Mamdani> {
+    use Defuzzifier::*;
+    let mut all = Vec::new();
+    for implication in [Implication::Minimum, Implication::Product] {
+        for aggregation in [Aggregation::Maximum, Aggregation::Sum, Aggregation::Probabilistic] {
+            let defuzzifiers = [Centroid, Bisector, MiddleOfMaximum, SmallestOfMaximum, LargestOfMaximum];
+            all.extend(defuzzifiers.map(|defuzzifier| Mamdani { implication, aggregation, defuzzifier }));
+        }
+    }
+    all
 }

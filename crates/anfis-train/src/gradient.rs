@@ -95,8 +95,8 @@ impl Sums {
 
         let inputs = &tile[..network.consequents.slopes];
         let mut formulas = by_consequent.chunks_exact_mut(inputs.len() + 1);
-        vectorized!(simd => for by_output in by_outputs.iter() {
-            for (share, sums) in backward.firing.shares.iter().zip(&mut formulas) {
+        vectorized!(simd => for (output, by_output) in by_outputs.iter().enumerate() {
+            for (share, sums) in backward.shares(network, output).iter().zip(&mut formulas) {
                 RunningSum::add_weighted(sums, inputs, by_output.load(simd) * share.load(simd));
             }
         });
@@ -114,23 +114,45 @@ impl Sums {
 
 #[cfg(test)]
 mod tests {
-    use anfis_testkit::{random_rule_base, uniform};
+    use anfis_model::PlacedSet;
+    use anfis_rules::Lower;
+    use anfis_testkit::{random_rule_base, random_type_2, uniform};
 
     use super::*;
     use crate::Examples;
     use crate::units::Units;
+
+    fn nudge_parameter(sets: &mut [PlacedSet], mut at: usize, shift: f64) {
+        for PlacedSet { shape, .. } in sets {
+            let (own, count) = (shape.parameters().len(), parameters::of_set(shape).count());
+            match shape.lower() {
+                _ if at >= count => at -= count,
+                Some(lower) if at >= own => {
+                    let (by_scale, by_lag) = if at == own { (shift, 0.0) } else { (0.0, shift) };
+                    *shape = shape
+                        .with_lower(Lower::new(lower.scale() + by_scale, lower.lags().map(|it| it + by_lag)));
+                    return;
+                }
+                _ => return shape.parameters_mut()[at] += shift,
+            }
+        }
+    }
 
     #[test]
     fn gradients_match_finite_differences_for_every_shape_and_operator() {
         let (inputs, targets, weights) = (uniform(45, 3, 1), uniform(45, 2, 2), uniform(45, 1, 3));
         let numbers = Examples::new(&inputs, &targets).unwrap();
         let classes = Examples::of_classes(inputs.view(), &targets.largest_per_row(), 2).unwrap();
-        for seed in 0..60 {
+        for seed in 0..180 {
             let (examples, half) = if seed % 3 == 0 { (&classes, 1.0) } else { (&numbers, 0.5) };
             let examples = examples.view().weighted(weights.values()).unwrap();
             let rows = Rows::new(&examples, &Units::unscaled(&examples));
             let loss = |network: &Network| half * rows.mass * rows.errors(network).iter().sum::<f64>();
-            let network = Network::for_training(&random_rule_base(seed), true);
+            let network = match seed / 60 {
+                0 => Network::for_training(&random_rule_base(seed), true),
+                1 => Network::by_terms(&random_rule_base(seed), true),
+                _ => Network::by_terms(&random_type_2(seed), true),
+            };
             let gradient = Gradient::of(&network, &rows, Wanted::Both);
             let assert_slope = |analytic: f64, nudge: &dyn Fn(&mut Network, f64)| {
                 let [behind, ahead] = [-1e-7, 1e-7].map(|shift| {
@@ -138,18 +160,13 @@ mod tests {
                     nudge(&mut moved, shift);
                     loss(&moved)
                 });
-                approx::assert_relative_eq!(
-                    analytic,
-                    (ahead - behind) / 2e-7,
-                    epsilon = 1e-5,
-                    max_relative = 1e-5
-                );
+                let numeric = (ahead - behind) / 2e-7;
+                let agree = approx::relative_eq!(analytic, numeric, epsilon = 1e-5, max_relative = 1e-5);
+                assert!(agree, "seed {seed}: {analytic} for {numeric}");
             };
             for (at, &analytic) in gradient.premises.iter().enumerate() {
                 assert_slope(analytic, &|network, shift| {
-                    network.premises.change_sets(|sets| {
-                        *sets.iter_mut().flat_map(|set| set.shape.parameters_mut()).nth(at).unwrap() += shift
-                    });
+                    network.premises.change_sets(|sets| nudge_parameter(sets, at, shift));
                 });
             }
             for (at, &analytic) in gradient.consequents.iter().enumerate() {

@@ -7,7 +7,7 @@ use crate::driver::Heartbeat;
 use crate::gradient::{Gradient, Wanted};
 use crate::least_squares::{SETTLE, Solver};
 use crate::optimizer::Optimizer;
-use crate::parameters::{self, Coordinates};
+use crate::parameters::Space;
 use crate::rows::Rows;
 
 /// An automatic ridge is revisited this rarely, since each change jolts the errors that steer the step.
@@ -21,22 +21,17 @@ const LOOSE_RIDGE: f64 = 1e-4;
 
 pub(crate) struct Hybrid {
     solver: Solver,
-    coordinates: Coordinates,
+    space: Space,
     length: StepLength,
     /// The move that the last epoch asked for. It waits so that the model that was scored can be kept.
-    pending: Vec<f64>,
+    pending: Option<Vec<f64>>,
 }
 
 impl Hybrid {
-    pub fn new(
-        solver: Solver,
-        coordinates: Coordinates,
-        step: f64,
-        (decrease, increase): (f64, f64),
-    ) -> Self {
+    pub fn new(solver: Solver, space: Space, step: f64, (decrease, increase): (f64, f64)) -> Self {
         let length =
             StepLength { step, decrease, increase, errors: Vec::new(), last_decrease: 1, last_increase: 1 };
-        Self { solver, coordinates, length, pending: Vec::new() }
+        Self { solver, space, length, pending: None }
     }
 }
 
@@ -47,7 +42,10 @@ impl Optimizer for Hybrid {
         rows: &Rows,
         heartbeat: Heartbeat,
     ) -> Result<Option<Vec<f64>>> {
-        parameters::shift(&mut network.premises, self.coordinates, self.pending.drain(..));
+        if let Some(wanted) = self.pending.take() {
+            let step = self.space.limited(&network.premises, wanted, None);
+            self.space.shift(&mut network.premises, &step);
+        }
         let rounds = match self.length.errors.len() {
             0 => SETTLE,
             1 if rows.inputs.rows() > network.consequents.per_output() => {
@@ -59,10 +57,10 @@ impl Optimizer for Hybrid {
         self.solver.solve(network, rows, rounds, heartbeat)?;
 
         let gradient = Gradient::of(network, rows, Wanted::Premises);
-        let norm = gradient.premises.iter().map(|slope| slope * slope).sum::<f64>().sqrt();
-        if norm.is_normal() {
-            self.pending.extend(gradient.premises.iter().map(|slope| -self.length.step * slope / norm));
-        }
+        let slopes = self.space.gradient(&network.premises, &gradient.premises);
+        let norm = slopes.iter().map(|slope| slope * slope).sum::<f64>().sqrt();
+        self.pending =
+            norm.is_normal().then(|| slopes.iter().map(|slope| -self.length.step * slope / norm).collect());
         self.length.adapt(gradient.losses.iter().sum());
         Ok(Some(gradient.losses.iter().map(|squares| squares / rows.mass).collect()))
     }

@@ -3,6 +3,8 @@
 //! With a given ridge, coefficients shrink toward zero. Without one, they shrink toward a single
 //! linear model of the data, by the amount that makes the data most probable (MacKay 1992).
 
+use std::sync::Arc;
+
 use anfis_core::parallel::Merge;
 use anfis_core::simd::Column;
 use anfis_core::{Result, error, vectorized};
@@ -13,28 +15,35 @@ use crate::driver::Heartbeat;
 use crate::gradient::{Gradient, Wanted};
 use crate::gram::{Slot, Tall, root_weight};
 use crate::linalg::{Cholesky, Triangle, add_gram, inner, product};
+use crate::meaning::TermLimits;
 use crate::rows::Rows;
 
 /// The most unknowns in one linear system. Its matrix then takes half a gigabyte.
 pub const MAX_SOLVED_COEFFICIENTS: usize = 8192;
 /// Up to this condition number, the normal equations are solved directly.
-const WELL_CONDITIONED: f64 = 1e11;
+pub(crate) const WELL_CONDITIONED: f64 = 1e11;
 const MAX_REFINEMENTS: usize = 4;
 /// The rounds of the evidence update that settle a ridge from any start.
 pub(crate) const SETTLE: usize = 8;
+/// If the first sets explain nothing, the evidence makes all consequents equal, and moving the sets
+/// then changes nothing. So a search over the sets caps the ridge here, to leave the consequents some
+/// freedom.
+pub(crate) const HIGHEST_RIDGE: f64 = 1.0;
 
 type Filler<'a> = Box<dyn FnMut(usize, Slot) + 'a>;
 
 #[derive(Clone)]
 pub(crate) struct Solver {
     pub ridge: f64,
-    automatic: bool,
+    pub automatic: bool,
     /// The most that an automatic ridge may become.
     ceiling: f64,
     /// The share of the coefficients that the data determined at the last update of that ridge.
     determined_share: f64,
     /// What each rule's coefficients shrink toward: one consequent for each output.
     pub prior: Consequents,
+    /// Set if the network goes by terms.
+    pub terms: Option<Arc<TermLimits>>,
 }
 
 /// The two parts of the ridge objective, summed over the outputs.
@@ -69,6 +78,7 @@ impl Solver {
             ceiling: 1e3 * rows.mass,
             determined_share: 1.0,
             prior,
+            terms: None,
         };
         if solver.automatic && rules > 1 && slopes > 0 && network.normalizes() {
             let mut linear = Network::linear(slopes, outputs);
@@ -76,6 +86,10 @@ impl Solver {
             solver.prior = linear.consequents;
         }
         Ok(solver)
+    }
+
+    pub fn with_terms(self, terms: Option<Arc<TermLimits>>) -> Self {
+        Self { terms, ..self }
     }
 
     /// Starts an automatic ridge anew at `loose`, if it lets the data determine less than `share` of the
@@ -103,6 +117,9 @@ impl Solver {
         rounds: usize,
         heartbeat: Heartbeat,
     ) -> Result<(Fit, Fit)> {
+        if let Some(terms) = self.terms.clone() {
+            return self.solve_by_terms(&terms, network, rows, rounds, heartbeat);
+        }
         let system = self.system(network, rows, heartbeat)?;
         let trace = system.matrix.diagonal().column_vector().sum();
         let overflow = || error!(Overflow, "the least-squares system overflows; scale the data");
@@ -130,14 +147,20 @@ impl Solver {
                 return Ok((first, fit));
             }
             heartbeat()?;
-            let determined = system.matrix.nrows() as f64 - self.ridge * factor.trace_of_inverse();
-            self.determined_share = determined / system.matrix.nrows() as f64;
-            let noise = fit.squared_errors / (rows.mass - determined).max(0.5);
-            let tuned =
-                (noise * determined / fit.squared_departures.max(1e-300)).min(self.ceiling).max(lowest);
-            rounds_left = if (tuned / self.ridge).ln().abs() < 0.2 { 0 } else { rounds_left - 1 };
-            self.ridge = tuned;
+            let size = system.matrix.nrows() as f64;
+            let determined = size - self.ridge * factor.trace_of_inverse();
+            let is_settled = self.retune(fit, (determined, size), rows.mass, lowest);
+            rounds_left = if is_settled { 0 } else { rounds_left - 1 };
         }
+    }
+
+    /// One evidence update, given how many of an output's coefficients the data determined, out of how many.
+    /// Returns whether the ridge has settled.
+    pub fn retune(&mut self, fit: Fit, (determined, size): (f64, f64), mass: f64, lowest: f64) -> bool {
+        self.determined_share = determined / size;
+        let noise = fit.squared_errors / (mass - determined).max(0.5);
+        let tuned = (noise * determined / fit.squared_departures.max(1e-300)).min(self.ceiling).max(lowest);
+        (tuned / std::mem::replace(&mut self.ridge, tuned)).ln().abs() < 0.2
     }
 
     /// The design matrix, then for each output what the prior leaves of the target.

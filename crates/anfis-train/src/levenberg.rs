@@ -11,21 +11,19 @@ use faer::Mat;
 use crate::backward::Backward;
 use crate::driver::Heartbeat;
 use crate::gram::{Slot, Tall, root_weight};
-use crate::least_squares::{Fit, SETTLE, Solver};
-use crate::linalg::{Cholesky, add_gram, inner};
+use crate::least_squares::{Fit, HIGHEST_RIDGE, SETTLE, Solver};
+use crate::linalg::{Cholesky, add_gram, inner, leave_out};
 use crate::optimizer::Optimizer;
-use crate::parameters::{self, Coordinates};
+use crate::parameters::{self, Space};
 use crate::rows::Rows;
 
-/// If the first sets explain nothing, the evidence makes all consequents equal, and moving the sets
-/// then changes nothing. So after the first epoch, the ridge leaves the consequents some freedom.
-const HIGHEST_RIDGE: f64 = 1.0;
 const MAX_TRIES: usize = 10;
 /// A step that gains less than this share of the objective ends the search.
 const NEGLIGIBLE_GAIN: f64 = 1e-7;
 
 pub(crate) struct Levenberg {
     solver: Solver,
+    space: Space,
     /// The precision of a prior that holds each premise coordinate near its start. Times the noise
     /// variance, it is the weight of that pull.
     anchoring: f64,
@@ -38,19 +36,19 @@ pub(crate) struct Levenberg {
 }
 
 impl Levenberg {
-    pub fn new(network: &Network, solver: Solver, anchoring: f64) -> Self {
-        let drift = Mat::zeros(parameters::count(&network.premises), 1);
-        Self { solver, anchoring, converged: drift.nrows() == 0, drift, damping: 1.0, fit: None }
+    pub fn new(solver: Solver, space: Space, anchoring: f64) -> Self {
+        let drift = Mat::zeros(space.size, 1);
+        Self { solver, space, anchoring, converged: drift.nrows() == 0, drift, damping: 1.0, fit: None }
     }
 
-    /// The reduced Hessian's lower triangle and the gradient, in log-width coordinates.
+    /// The reduced Hessian and the gradient, in the coordinates of the space.
     fn curvature(
         &self,
         network: &Network,
         rows: &Rows,
         heartbeat: Heartbeat,
     ) -> Result<Option<(Mat<f64>, Mat<f64>)>> {
-        let (unknowns, moving) = (network.consequents.per_output(), self.drift.nrows());
+        let (unknowns, moving) = (network.consequents.per_output(), parameters::count(&network.premises));
         let mut hessian = Mat::<f64>::zeros(moving, moving);
         let mut gradient = Mat::<f64>::zeros(moving, 1);
         for output in 0..network.consequents.outputs {
@@ -63,7 +61,7 @@ impl Levenberg {
                         let root_weight = root_weight(simd, &rows.inputs, index);
                         backward.propagate(network, output, &[root_weight.store()]);
                         let inputs = &tile[..network.consequents.slopes];
-                        slot.push_design(&backward.firing.shares, inputs, root_weight);
+                        slot.push_design(backward.shares(network, output), inputs, root_weight);
                         backward.each_derivative(simd, network, tile, #[inline(always)] |left, right| {
                             slot.push(left * right);
                         });
@@ -72,8 +70,13 @@ impl Levenberg {
                     });
                 }
             };
-            let gram =
+            let mut gram =
                 Tall { tiles: &rows.inputs, columns: unknowns + moving + 1, worker, heartbeat }.gram()?;
+            // A coefficient that is held, or is at a limit, cannot make up for a move of the sets.
+            for stuck in self.solver.terms.iter().flat_map(|terms| terms.stuck(&network.consequents, output))
+            {
+                leave_out(&mut gram, stuck);
+            }
             let Some(design) = Cholesky::new(gram.submatrix(0, 0, unknowns, unknowns), self.solver.ridge)
             else {
                 return Ok(None);
@@ -86,16 +89,8 @@ impl Levenberg {
             );
             gradient += gram.submatrix(unknowns + moving, unknowns, 1, moving).transpose();
         }
-        let factors: Vec<f64> = parameters::log_width_factors(&network.premises).collect();
-        for (column, factor) in factors.iter().enumerate() {
-            gradient[(column, 0)] *= factor;
-            hessian
-                .col_as_slice_mut(column)
-                .iter_mut()
-                .zip(&factors)
-                .for_each(|(value, other)| *value *= factor * other);
-        }
-        Ok(Some((hessian, gradient)))
+        let gradient = self.space.gradient(&network.premises, gradient.col_as_slice(0));
+        Ok(Some((self.space.hessian(&network.premises, hessian.as_ref()), column(&gradient))))
     }
 
     /// Takes one step that lowers the objective, if there is any.
@@ -116,11 +111,12 @@ impl Levenberg {
         for _ in 0..MAX_TRIES {
             let damping = self.damping * mean_curvature;
             if let Some(factor) = Cholesky::new(hessian.as_ref(), pull + damping) {
-                let step = -factor.solve(gradient.as_ref());
+                let wanted = (-factor.solve(gradient.as_ref())).col_as_slice(0).to_vec();
+                let step = column(&self.space.limited(&network.premises, wanted, Some(&factor)));
                 let mut trial = network.clone();
                 let mut solver = self.solver.clone();
                 let drift = &self.drift + &step;
-                parameters::shift(&mut trial.premises, Coordinates::LogWidths, step.col(0).iter().copied());
+                self.space.shift(&mut trial.premises, step.col_as_slice(0));
                 let (trial_fit, tuned_fit) = solver.solve(&mut trial, rows, 1, heartbeat)?;
                 let gain = before - objective(trial_fit, &drift);
                 if gain > 0.0 {
@@ -136,6 +132,10 @@ impl Levenberg {
         }
         Ok(None)
     }
+}
+
+fn column(values: &[f64]) -> Mat<f64> {
+    Mat::from_fn(values.len(), 1, |row, _| values[row])
 }
 
 impl Optimizer for Levenberg {

@@ -7,6 +7,7 @@
 mod adam;
 mod backprop;
 mod backward;
+mod by_terms;
 mod driver;
 mod examples;
 mod gradient;
@@ -15,13 +16,17 @@ mod history;
 mod hybrid;
 mod least_squares;
 mod levenberg;
+mod limits;
 #[doc(hidden)]
 pub mod linalg;
+mod locks;
 mod logistic;
 mod margin;
+mod meaning;
 mod online;
 mod optimizer;
 mod parameters;
+mod population;
 mod rows;
 mod sensitivity;
 mod trained;

@@ -34,6 +34,12 @@ pub(crate) fn inner(left: MatRef<f64>, right: MatRef<f64>) -> f64 {
         .sum()
 }
 
+/// Zeroes one row and its column.
+pub(crate) fn leave_out(matrix: &mut Mat<f64>, at: usize) {
+    matrix.row_mut(at).fill(0.0);
+    matrix.col_mut(at).fill(0.0);
+}
+
 /// A symmetric matrix, of which only the lower triangle is kept.
 pub struct Symmetric(pub Mat<f64>);
 

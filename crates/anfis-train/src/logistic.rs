@@ -19,11 +19,12 @@ const NEGLIGIBLE_GAIN: f64 = 1e-6;
 const LINEAR_RIDGE: f64 = 1.0;
 const RULE_RIDGE: f64 = 0.1;
 
-/// Fits the consequents afresh, shrinking them toward one logistic regression.
+/// Fits the consequents afresh, shrinking them toward one logistic regression. Any that are `held` stay.
 pub(crate) fn solve(
     network: &mut Network,
     rows: &Rows,
     ridge: Option<f64>,
+    held: &[bool],
     heartbeat: Heartbeat,
 ) -> Result<()> {
     let classes = rows.targets.width();
@@ -37,20 +38,32 @@ pub(crate) fn solve(
     {
         *constant = ((rows.mass / classes as f64 - slope + 0.5) * classes as f64 / rows.mass).ln();
     }
-    improve(&mut linear, rows, ridge.unwrap_or(LINEAR_RIDGE), heartbeat)?;
-    network.consequents.values =
-        (0..classes).flat_map(|class| linear.consequents.of(class, 0).repeat(rules)).collect();
-    if rules > 1 { improve(network, rows, ridge.unwrap_or(RULE_RIDGE), heartbeat) } else { Ok(()) }
+    improve(&mut linear, rows, ridge.unwrap_or(LINEAR_RIDGE), &[], heartbeat)?;
+    let fresh = (0..classes).flat_map(|class| linear.consequents.of(class, 0).repeat(rules));
+    for (at, (value, fresh)) in network.consequents.values.iter_mut().zip(fresh).enumerate() {
+        if held.get(at) != Some(&true) {
+            *value = fresh;
+        }
+    }
+    if rules > 1 { improve(network, rows, ridge.unwrap_or(RULE_RIDGE), held, heartbeat) } else { Ok(()) }
 }
 
 /// Moves the consequents, with a ridge that pulls them back to their present values.
-pub(crate) fn improve(network: &mut Network, rows: &Rows, ridge: f64, heartbeat: Heartbeat) -> Result<()> {
+pub(crate) fn improve(
+    network: &mut Network,
+    rows: &Rows,
+    ridge: f64,
+    held: &[bool],
+    heartbeat: Heartbeat,
+) -> Result<()> {
     let prior = network.consequents.values.clone();
     let evaluate = |network: &Network| {
         let gradient = Gradient::of(network, rows, Wanted::Consequents);
         let departure = plus(&network.consequents.values, -1.0, &prior);
         let objective = gradient.losses.iter().sum::<f64>() + 0.5 * ridge * dot(&departure, &departure);
-        (objective, plus(&gradient.consequents, ridge, &departure))
+        let mut slope = plus(&gradient.consequents, ridge, &departure);
+        slope.iter_mut().zip(held).filter(|(_, is_held)| **is_held).for_each(|(slope, _)| *slope = 0.0);
+        (objective, slope)
     };
     let (mut objective, mut slope) = evaluate(network);
     let mut past = VecDeque::new();

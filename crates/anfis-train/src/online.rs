@@ -9,10 +9,13 @@ use anfis_model::Network;
 use anfis_rules::RuleBase;
 use faer::{Mat, MatRef};
 
+use crate::by_terms::normal_equations;
 use crate::driver::Heartbeat;
 use crate::gradient::{Gradient, Wanted};
 use crate::least_squares::{SETTLE, Solver, check_size};
 use crate::linalg::Cholesky;
+use crate::locks::Locks;
+use crate::meaning::{Meaning, TermLimits};
 use crate::rows::Rows;
 use crate::units::Units;
 use crate::{Examples, logistic};
@@ -24,7 +27,8 @@ const CURVATURE_PER_ROW: f64 = 0.05;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Memory {
     pub(crate) units: Units,
-    /// The lower triangle of the weighted `AᵀA`, column by column.
+    /// The lower triangle of the weighted `AᵀA`, column by column. Rules that go by terms have one for each
+    /// output.
     information: Vec<f64>,
     /// The weight that counts as one row: the mean of the first rows'. So only ratios of weights matter.
     weight_unit: Option<f64>,
@@ -74,39 +78,45 @@ impl Memory {
             base.inputs().iter().map(|input| even_spread(input.range)).collect::<Vec<_>>(),
         )?;
         let units = Units { inputs, targets: Scaling::identity(base.outputs().len()) };
-        let unknowns = Network::for_training(base, base.is_first_order()).consequents.per_output();
-        check_size(unknowns)?;
-        Ok(Self::diagonal(units, unknowns, (rows as f64 / base.rules().len().max(1) as f64).max(0.01)))
+        let meaning = Meaning { is_kept: true, locks: Locks::default(), wants_slopes: false };
+        let base = &base.to_sugeno()?;
+        let network = meaning.network(base, base.is_first_order() && !meaning.has_only_words(base));
+        check_size(network.consequents.per_output())?;
+        Ok(Self::diagonal(units, &network, (rows as f64 / network.consequents.rules.max(1) as f64).max(0.01)))
     }
 
-    /// Starts from a solver's prior, held as firmly as its ridge.
+    /// Starts from a solver's prior, held as firmly as its ridge. Terms start from their solution, since
+    /// type-2 sets make the design matrix depend on them.
     pub(crate) fn fresh(
         network: &mut Network,
         rows: &Rows,
         units: Units,
-        ridge: Option<f64>,
+        mut solver: Solver,
         heartbeat: Heartbeat,
     ) -> Result<Self> {
-        let mut solver = Solver::new(network, rows, ridge, heartbeat)?;
+        let given_ridge = (!solver.automatic).then_some(solver.ridge);
         solver.solve(network, rows, SETTLE, heartbeat)?;
-        let unknowns = network.consequents.per_output();
-        solver.store(network, Mat::zeros(unknowns, network.consequents.outputs).as_ref());
+        if !network.goes_by_terms() {
+            solver.store(
+                network,
+                Mat::zeros(network.consequents.per_output(), network.consequents.outputs).as_ref(),
+            );
+        }
         // A few first rows may look linear; that must not bind the many that follow.
-        Ok(Self::diagonal(units, unknowns, ridge.unwrap_or(solver.ridge.min(1.0))))
+        Ok(Self::diagonal(units, network, given_ridge.unwrap_or(solver.ridge.min(1.0))))
     }
 
-    fn diagonal(units: Units, size: usize, value: f64) -> Self {
-        let information =
-            lower_triangle(size).map(|(row, column)| if row == column { value } else { 0.0 }).collect();
-        Self { units, information, weight_unit: None }
+    fn diagonal(units: Units, network: &Network, value: f64) -> Self {
+        let cells = lower_triangle(network.consequents.per_output());
+        let one: Vec<f64> = cells.map(|(row, column)| if row == column { value } else { 0.0 }).collect();
+        Self { units, information: one.repeat(designs(network)), weight_unit: None }
     }
 
-    /// Refuses a memory that belongs to a rule base of another size.
-    pub(crate) fn check(&self, base: &RuleBase, first_order: bool) -> Result<()> {
-        let unknowns = base.rules().len() * if first_order { base.inputs().len() + 1 } else { 1 };
-        self.units.inputs.require_columns(base.inputs().len())?;
-        self.units.targets.require_columns(base.outputs().len())?;
-        check::count("values in the online memory", unknowns * (unknowns + 1) / 2, self.information.len())
+    /// Refuses a memory that belongs to a network of another size.
+    pub(crate) fn check(&self, network: &Network) -> Result<()> {
+        let unknowns = network.consequents.per_output();
+        let expected = designs(network) * unknowns * (unknowns + 1) / 2;
+        check::count("values in the online memory", expected, self.information.len())
     }
 
     /// Class scores have no exact recursion. They move to fit the new rows, held near their present
@@ -116,12 +126,13 @@ impl Memory {
         network: &mut Network,
         examples: &Examples,
         forgetting: f64,
+        held: &[bool],
         heartbeat: Heartbeat,
     ) -> Result<()> {
         let remembered = self.information[0] * faded(forgetting, examples.rows());
         let rows = self.faded_rows(examples, forgetting);
         self.information[0] = remembered + rows.mass / network.consequents.rules as f64;
-        logistic::improve(network, &rows, (CURVATURE_PER_ROW * remembered).max(0.1), heartbeat)
+        logistic::improve(network, &rows, (CURVATURE_PER_ROW * remembered).max(0.1), held, heartbeat)
     }
 
     /// Updates the consequents for these rows, in order, and remembers them.
@@ -130,24 +141,31 @@ impl Memory {
         network: &mut Network,
         examples: &Examples,
         forgetting: f64,
+        terms: Option<&TermLimits>,
         heartbeat: Heartbeat,
     ) -> Result<()> {
-        let (count, unknowns) = (examples.rows(), network.consequents.per_output());
+        let unknowns = network.consequents.per_output();
         let rows = self.faded_rows(examples, forgetting);
+        let kept = faded(forgetting, examples.rows());
+        let damaged = || error!(Overflow, "the online memory is damaged, or the rows overflow");
+        if let Some(terms) = terms {
+            for (output, remembered) in self.information.chunks_mut(unknowns * (unknowns + 1) / 2).enumerate()
+            {
+                let (mut information, pull) = normal_equations(network, &rows, output, heartbeat)?;
+                let stillness = remember(&mut information, remembered, kept);
+                let equations = (information, pull);
+                terms
+                    .take_newton_step(&mut network.consequents, output, equations, stillness)
+                    .ok_or_else(damaged)?;
+            }
+            return Ok(());
+        }
 
         let mut information =
             Solver::new(network, &rows, Some(1.0), heartbeat)?.tall(network, &rows, heartbeat).gram()?;
         information.truncate(unknowns, unknowns);
-        let kept = faded(forgetting, count);
-        for (place, remembered) in lower_triangle(unknowns).zip(&mut self.information) {
-            information[place] += kept * *remembered;
-            *remembered = information[place];
-        }
-        // Directions that recent rows say nothing about keep their coefficients.
-        let stillness = 1e-12 * information.diagonal().column_vector().sum();
-        let factor = Cholesky::new(information.as_ref(), stillness.max(1e-200));
-        let factor =
-            factor.ok_or_else(|| error!(Overflow, "the online memory is damaged, or the rows overflow"))?;
+        let stillness = remember(&mut information, &mut self.information, kept);
+        let factor = Cholesky::new(information.as_ref(), stillness).ok_or_else(damaged)?;
         let slopes = Gradient::of(network, &rows, Wanted::Consequents).consequents;
         let steps =
             factor.solve(MatRef::from_column_major_slice(&slopes, unknowns, network.consequents.outputs));
@@ -160,6 +178,21 @@ impl Memory {
             .for_each(|(value, step)| *value -= step);
         Ok(())
     }
+}
+
+/// The number of different design matrices.
+fn designs(network: &Network) -> usize {
+    if network.goes_by_terms() { network.consequents.outputs } else { 1 }
+}
+
+/// Adds the share `kept` of what is remembered to the new information, and remembers the sum. Returns a ridge
+/// with which directions that recent rows say nothing about keep their coefficients.
+fn remember(information: &mut Mat<f64>, remembered: &mut [f64], kept: f64) -> f64 {
+    for (place, remembered) in lower_triangle(information.nrows()).zip(remembered) {
+        information[place] += kept * *remembered;
+        *remembered = information[place];
+    }
+    (1e-12 * information.diagonal().column_vector().sum()).max(1e-200)
 }
 
 pub(crate) fn mean_weight(examples: &Examples) -> f64 {

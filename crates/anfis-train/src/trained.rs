@@ -31,14 +31,11 @@ pub(crate) fn with_exact_parts_of(
     have_sets_moved: bool,
 ) -> Result<RuleBase> {
     let (mut inputs, mut outputs, rules, logic) = trained.into_parts();
-    // The words of plain rules are false once their sets have moved apart.
-    let loses_words = have_sets_moved && original.is_plain();
     for (input, original) in inputs.iter_mut().zip(original.inputs()) {
         input.range = original.range;
         if !have_sets_moved {
             input.sets.clone_from(&original.sets);
         }
-        input.sets.iter_mut().filter(|_| loses_words).for_each(|set| set.name.clear());
     }
     outputs.iter_mut().zip(original.outputs()).for_each(|(output, original)| output.range = original.range);
     RuleBase::new(inputs, outputs, rules, logic)

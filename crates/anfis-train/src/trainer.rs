@@ -18,6 +18,10 @@ pub enum Method {
     Online,
     /// Damped Gauss-Newton steps on the premises, with the consequents projected out.
     LevenbergMarquardt,
+    /// A particle swarm over the premises, with least-squares consequents.
+    ParticleSwarm,
+    /// A genetic algorithm over the premises, likewise.
+    Genetic,
 }
 
 impl Method {
@@ -29,6 +33,8 @@ impl Method {
             Self::Backprop => "backpropagation",
             Self::Online => "online learning",
             Self::LevenbergMarquardt => "Levenberg-Marquardt",
+            Self::ParticleSwarm => "particle swarm optimization",
+            Self::Genetic => "a genetic algorithm",
         }
     }
 }
@@ -48,6 +54,7 @@ pub(crate) enum Algorithm {
     Backprop { schedule: Schedule, step: f64, batch: usize, seed: Option<u64> },
     Online { forgetting: f64, memory: Option<Memory> },
     LevenbergMarquardt { schedule: Schedule },
+    Population { method: Method, schedule: Schedule, size: usize, seed: Option<u64> },
 }
 
 impl Algorithm {
@@ -63,6 +70,9 @@ impl Algorithm {
             }
             Method::Online => Self::Online { forgetting: 1.0, memory: None },
             Method::LevenbergMarquardt => Self::LevenbergMarquardt { schedule: schedule(40, 8) },
+            Method::ParticleSwarm | Method::Genetic => {
+                Self::Population { method, schedule: schedule(100, 25), size: 30, seed: None }
+            }
         }
     }
 
@@ -77,6 +87,7 @@ impl Algorithm {
         match self {
             Self::Hybrid { schedule, .. }
             | Self::Backprop { schedule, .. }
+            | Self::Population { schedule, .. }
             | Self::LevenbergMarquardt { schedule } => Some(schedule),
             Self::LeastSquares | Self::Online { .. } => None,
         }
@@ -92,15 +103,25 @@ pub struct Trainer {
     pub(crate) ridge: Option<f64>,
     pub(crate) first_order: Option<bool>,
     pub(crate) scaled: bool,
+    pub(crate) keeps_meaning: bool,
+    pub(crate) locks: Vec<String>,
     /// The first setting that did not apply, and the method that it was given to.
     refused: Option<(&'static str, Method)>,
 }
 
 impl Trainer {
-    /// A method with its defaults: 100 epochs for hybrid learning, 200 for backpropagation and 40
-    /// for Levenberg-Marquardt.
+    /// A method with its defaults: 200 epochs for backpropagation, 40 for Levenberg-Marquardt, and 100
+    /// for the others.
     pub fn new(method: Method) -> Self {
-        Self { algorithm: Algorithm::of(method), ridge: None, first_order: None, scaled: true, refused: None }
+        Self {
+            algorithm: Algorithm::of(method),
+            ridge: None,
+            first_order: None,
+            scaled: true,
+            keeps_meaning: true,
+            locks: Vec::new(),
+            refused: None,
+        }
     }
 
     /// [`Method::LeastSquares`].
@@ -128,10 +149,20 @@ impl Trainer {
         Self::new(Method::LevenbergMarquardt)
     }
 
+    /// [`Method::ParticleSwarm`].
+    pub fn particle_swarm() -> Self {
+        Self::new(Method::ParticleSwarm)
+    }
+
+    /// [`Method::Genetic`].
+    pub fn genetic() -> Self {
+        Self::new(Method::Genetic)
+    }
+
     /// What MATLAB's `anfis` does by default: 10 hybrid epochs on unscaled data, with a ridge of
-    /// 1e-6 and no early stop.
+    /// 1e-6, no early stop, and every set and term free.
     pub fn matlab() -> Self {
-        Self { scaled: false, ..Self::hybrid() }.ridge(1e-6).epochs(10).patience(None)
+        Self { scaled: false, keeps_meaning: false, ..Self::hybrid() }.ridge(1e-6).epochs(10).patience(None)
     }
 
     fn refusing(self, name: &'static str) -> Self {
@@ -158,7 +189,30 @@ impl Trainer {
         Self { ridge: Some(ridge), ..self }
     }
 
-    /// Whether consequents are linear in the inputs, the default, or constants.
+    /// Whether named sets and terms keep their names, their order and their ranges, and shared terms stay
+    /// shared, as by default they do.
+    pub fn keep_meaning(self, keeps_meaning: bool) -> Self {
+        Self { keeps_meaning, ..self }
+    }
+
+    /// Holds a set or term (`"hot"` or `"temperature is hot"`), all of a variable (`"temperature"`), or those
+    /// of a rule (`"rule 3"`). Letter case does not matter.
+    pub fn lock(mut self, name: impl Into<String>) -> Self {
+        self.locks.push(name.into());
+        self
+    }
+
+    /// The candidates in a swarm or a generation. Default 30.
+    pub fn population(mut self, candidates: usize) -> Self {
+        let Algorithm::Population { size, .. } = &mut self.algorithm else {
+            return self.refusing("population");
+        };
+        *size = candidates;
+        self
+    }
+
+    /// Whether consequents are linear in the inputs or constants. By default they are linear, but for named
+    /// constants whose meaning is kept.
     pub fn first_order(self, first_order: bool) -> Self {
         Self { first_order: Some(first_order), ..self }
     }
@@ -218,10 +272,10 @@ impl Trainer {
         self
     }
 
-    /// Seeds the order of backpropagation's batches; no other method is random. Default: the seed of
+    /// Seeds backpropagation's batches, or a population; no other method is random. Default: the seed of
     /// the estimator that it serves, or else 0.
     pub fn seed(mut self, given: u64) -> Self {
-        if let Algorithm::Backprop { seed, .. } = &mut self.algorithm {
+        if let Algorithm::Backprop { seed, .. } | Algorithm::Population { seed, .. } = &mut self.algorithm {
             *seed = Some(given);
         }
         self
@@ -235,6 +289,7 @@ impl Trainer {
             Algorithm::Backprop { .. } => Method::Backprop,
             Algorithm::Online { .. } => Method::Online,
             Algorithm::LevenbergMarquardt { .. } => Method::LevenbergMarquardt,
+            Algorithm::Population { method, .. } => method,
         }
     }
 
@@ -245,10 +300,13 @@ impl Trainer {
 
     /// The seed that was set, if any.
     pub fn chosen_seed(&self) -> Option<u64> {
-        if let Algorithm::Backprop { seed, .. } = self.algorithm { seed } else { None }
+        match self.algorithm {
+            Algorithm::Backprop { seed, .. } | Algorithm::Population { seed, .. } => seed,
+            _ => None,
+        }
     }
 
-    /// Another method with this one's ridge, order and scaling, and its epochs, patience and step if
+    /// Another method with this one's ridge, order, scaling and locks, and its epochs, patience and step if
     /// both methods have those. Call it before any setting that only the new method has.
     pub fn with_method(mut self, method: Method) -> Self {
         if method == self.method() {
@@ -302,6 +360,10 @@ impl Trainer {
             }
             Algorithm::Online { forgetting, .. } => factor("forgetting", forgetting),
             Algorithm::LevenbergMarquardt { schedule } => schedule.check(),
+            Algorithm::Population { schedule, size, .. } => {
+                schedule.check()?;
+                check::setting("population", size, (2..=10_000).contains(&size), "from 2 to 10,000")
+            }
         }
     }
 }

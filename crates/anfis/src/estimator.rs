@@ -146,6 +146,45 @@ impl<Task: Predicts> Estimator<Task> {
         self.choose(Choice::Partition(partition.into()))
     }
 
+    /// Trains interval type-2 sets, starting from the trained type-1 rules. Without a partition, those come
+    /// from c-means.
+    pub fn type_2(self) -> Self {
+        self.choose(Choice::Type2)
+    }
+
+    /// Whether given rules keep their names, shared terms, order and ranges. By default they do, but under
+    /// [`matlab`](Self::matlab).
+    pub fn keep_meaning(self, keeps_meaning: bool) -> Self {
+        self.choose(Choice::KeepMeaning(keeps_meaning))
+    }
+
+    /// Holds a set, term, variable or rule of the given rules, named as for [`Trainer::lock`].
+    ///
+    /// ```
+    /// use anfis::{Model, Regressor};
+    ///
+    /// let expert = Model::from_text(
+    ///     "predict fan: off 0, half 50, full 100
+    ///      heat: cold 10, warm 20, hot 30
+    ///      if heat is cold then fan is off
+    ///      if heat is warm then fan is half
+    ///      if heat is hot then fan is full",
+    /// )?;
+    /// let (heat, fan) = ([10.0, 15.0, 20.0, 25.0, 30.0], [5.0, 20.0, 35.0, 60.0, 85.0]);
+    /// let refining = Regressor::new().partition(expert.rules_to_train()?).lock("off").lock("heat");
+    /// let refined = refining.fit(&heat, &fan)?;
+    /// assert_eq!(refined.predict(&[10.0])?[0][0], 0.0);
+    /// assert!((refined.predict(&[30.0])?[0][0] - 85.0).abs() < 2.0);
+    /// # Ok::<(), anfis::Error>(())
+    /// ```
+    pub fn lock(self, name: impl Into<String>) -> Self {
+        let earlier = self.choices.iter().find_map(|choice| match choice {
+            Choice::Locks(names) => Some(names.clone()),
+            _ => None,
+        });
+        self.choose(Choice::Locks([earlier.unwrap_or_default(), vec![name.into()]].concat()))
+    }
+
     /// What kind of rules the automatic fit gives.
     pub fn style(self, style: Style) -> Self {
         self.choose(Choice::Style(style))

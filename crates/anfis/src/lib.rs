@@ -51,7 +51,7 @@ pub use anfis_plain::Direction;
 #[cfg(feature = "read")]
 pub use anfis_read::{Columns, FileTable, Points, Reading, Renames, Separator, Task};
 pub use anfis_record::{
-    Factor, HeldOut, OtherStyle, Record, RuleSummary, RuleWords, Scoring, Spread, metrics,
+    Factor, HeldOut, OtherStyle, Record, Refinement, RuleSummary, RuleWords, Scoring, Spread, metrics,
 };
 #[cfg(feature = "report")]
 pub use anfis_report::{Figure, cluster_plot};

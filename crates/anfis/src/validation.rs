@@ -270,7 +270,7 @@ impl<Task: Predicts> Estimator<Task> {
                 folds.iter().flat_map(|fold| fold.predicted[side].values()).copied().collect();
             Metrics::at_threshold(&tested, &Matrix::computed(values, tested.targets().columns()), threshold)
         });
-        let notes = Vec::from_iter(plan.starts_from_given_rules().then_some(Note::GivenRules));
+        let notes = Vec::from_iter(plan.given_rules().is_some().then_some(Note::GivenRules));
         let target = data.schema.target().clone();
         Ok(Validation { folds, metrics: metrics?, baseline: baseline?, notes, method, target, threshold })
     }

@@ -56,11 +56,13 @@ fn as_json((explanation, name): (&Explanation, &String)) -> Value {
         json!({
             "rule": it.rule + 1,
             "strength": it.strength,
+            "lower_strength": it.lower_strength,
             "share": it.share,
             "value": it.value,
             "amount": it.amount,
         })
     };
     let contributions: Vec<Value> = explanation.contributions.iter().map(part).collect();
-    json!({ "name": name, "value": explanation.value, "contributions": contributions })
+    let Explanation { value, interval, .. } = explanation;
+    json!({ "name": name, "value": value, "interval": interval, "contributions": contributions })
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anfis::rules::rounded;
+use anfis::rules::{Change, rounded};
 use anfis::{History, Model, Style};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -82,6 +82,17 @@ fn as_json(model: &Model) -> Value {
         })
     });
     let best_epoch = record.history.as_ref().and_then(History::best_epoch);
+    let refinement = record.refinement.as_ref().map(|it| {
+        let change = |Change { variable, name, before, after }: &Change| {
+            json!({ "variable": variable, "name": name, "before": before, "after": after })
+        };
+        json!({
+            "measure": measure,
+            "before": it.scores_before,
+            "after": it.scores_after,
+            "changes": it.changes.iter().map(change).collect::<Vec<_>>(),
+        })
+    });
     json!({
         "task": if model.classes().is_some() { "classification" } else { "regression" },
         "style": model.style().name(),
@@ -93,6 +104,7 @@ fn as_json(model: &Model) -> Value {
         "classes": model.classes(),
         "method": record.method,
         "held_out": held_out,
+        "refinement": refinement,
         "best_epoch": best_epoch.map(|it| json!({ "training": it.training, "checking": it.checking })),
     })
 }
@@ -137,6 +149,9 @@ fn summary(model: &Model, args: &Args) -> String {
         let (name, scores) = (other_style(model).name(), other.text(model.classes().is_some()));
         let measure = if model.classes().is_some() { "an accuracy" } else { "an RMSE" };
         text += &format!("--style {name} gives {} rule(s), with {measure} of {scores}.\n", other.rules);
+    }
+    if let Some(refinement) = &record.refinement {
+        text += &format!("\n{refinement}");
     }
     let (saved, data) = (output::typed(&args.output), output::typed(&args.data));
     let apply = if schema.horizon() > 0 {

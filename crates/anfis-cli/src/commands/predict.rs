@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use anfis::{Matrix, Model, Predictions};
+use anfis::{Matrix, Model, Predictions, RuleBase};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
@@ -22,6 +22,9 @@ pub struct Args {
     /// Add bounds that hold the true value with this probability, such as 0.9
     #[arg(long, value_name = "LEVEL")]
     interval: Option<f64>,
+    /// Add the ends of the interval whose middle is a type-2 system's output
+    #[arg(long)]
+    output_interval: bool,
     /// Add each rule's strength, or in a weighted mean its share
     #[arg(long)]
     strengths: bool,
@@ -37,6 +40,7 @@ struct Columns<'a> {
     model: &'a Model,
     probabilities: bool,
     interval: Option<f64>,
+    output_interval: bool,
     strengths: bool,
 }
 
@@ -48,10 +52,16 @@ pub fn run(args: &Args) -> Result<()> {
         "--probabilities needs a classifier; for numbers, there is --interval"
     );
     args.interval.map_or(Ok(()), |level| model.check_level(level))?;
+    ensure!(
+        !args.output_interval || model.rules().is_some_and(RuleBase::is_type_2),
+        "--output-interval needs a type-2 system; for the size of a fitted model's errors, there \
+         is --interval"
+    );
     let columns = Columns {
         model: &model,
         probabilities: args.probabilities,
         interval: args.interval,
+        output_interval: args.output_interval,
         strengths: args.strengths,
     };
     output::write(args.output.as_deref(), |out| {
@@ -89,6 +99,9 @@ impl Columns<'_> {
             names.extend(
                 self.interval.iter().flat_map(|_| [format!("{target}_lower"), format!("{target}_upper")]),
             );
+            if self.output_interval {
+                names.extend([format!("{target}_left"), format!("{target}_right")]);
+            }
         }
         let classes = self.model.classes().into_iter().flatten().filter(|_| self.probabilities);
         names.extend(classes.map(|label| format!("p({label})")));
@@ -124,13 +137,19 @@ impl Columns<'_> {
     /// The same without the strengths.
     fn results<'a>(&self, predictions: &'a Predictions) -> Result<(Cow<'a, [f64]>, usize)> {
         let outputs = predictions.outputs();
-        let Some(level) = self.interval else {
+        let mut ends = Vec::new();
+        if let Some(level) = self.interval {
+            ends.extend(self.model.intervals(predictions.inputs(), outputs, level)?);
+        }
+        if self.output_interval {
+            ends.extend(self.model.output_intervals(predictions.inputs())?);
+        }
+        if ends.is_empty() {
             let is_shown = self.model.classes().is_none() || self.probabilities;
             return Ok((Cow::Borrowed(outputs.values()), if is_shown { outputs.columns() } else { 0 }));
-        };
-        let [lower, upper] = self.model.intervals(predictions.inputs(), outputs, level)?;
-        let triple = |at: usize| [outputs, &lower, &upper].map(|part| part.values()[at]);
-        Ok(((0..outputs.values().len()).flat_map(triple).collect(), 3 * outputs.columns()))
+        }
+        let with_ends = |at: usize| [outputs].into_iter().chain(&ends).map(move |part| part.values()[at]);
+        Ok(((0..outputs.values().len()).flat_map(with_ends).collect(), (1 + ends.len()) * outputs.columns()))
     }
 
     fn labels(&self, predicted: &Matrix) -> Vec<&str> {

@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use fearless_simd::{Simd, f64x8, prelude::*, u64x8};
 
-use super::Real;
 use super::lanes::{Column, Lanes, each};
+use super::{Real, Stored};
 
 /// The range in which `eˣ` is a normal number.
 const MIN_EXPONENT: f64 = -708.0;
@@ -51,8 +51,37 @@ macro_rules! per_register {
     )*};
 }
 
+impl Stored for Column {
+    const ZEROS: Self = Self::ZERO;
+
+    fn lanes(&self) -> &[f64] {
+        &self.0
+    }
+
+    fn lanes_mut(&mut self) -> &mut [f64] {
+        &mut self.0
+    }
+}
+
 impl<S: Simd> Real for Lanes<S> {
+    type Stored = Column;
+
     per_register!(min(other), max(other), abs(), sqrt());
+
+    #[inline(always)]
+    fn fetch(self, stored: &Column) -> Self {
+        stored.load(self.simd())
+    }
+
+    #[inline(always)]
+    fn stored(self) -> Column {
+        self.store()
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> f64 {
+        self.smallest()
+    }
 
     #[inline(always)]
     fn constant(self, value: f64) -> Self {

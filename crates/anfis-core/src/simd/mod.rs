@@ -15,7 +15,7 @@ pub use fearless_simd::dispatch;
 pub use fearless_simd::{Level, Simd};
 pub use lanes::{Column, Lanes, RunningSum, TILE};
 pub use math::softmax;
-pub use real::Real;
+pub use real::{Real, Stored};
 
 /// The best instruction set of this processor, lowered if the environment variable `ANFIS_SIMD` is
 /// `avx2` or `baseline`.

@@ -2,6 +2,28 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
+/// How a [`Real`] lies in memory: a number, or a column of them.
+pub trait Stored: Copy {
+    /// Zero in every lane.
+    const ZEROS: Self;
+    /// Each lane's number.
+    fn lanes(&self) -> &[f64];
+    /// The same, to change.
+    fn lanes_mut(&mut self) -> &mut [f64];
+}
+
+impl Stored for f64 {
+    const ZEROS: Self = 0.0;
+
+    fn lanes(&self) -> &[f64] {
+        std::slice::from_ref(self)
+    }
+
+    fn lanes_mut(&mut self) -> &mut [f64] {
+        std::slice::from_mut(self)
+    }
+}
+
 /// A number, or one number per lane.
 pub trait Real:
     Copy
@@ -16,6 +38,15 @@ pub trait Real:
     + Mul<f64, Output = Self>
     + Div<f64, Output = Self>
 {
+    /// Its form in memory.
+    type Stored: Stored;
+
+    /// What lies in memory, in the same form as `self`.
+    fn fetch(self, stored: &Self::Stored) -> Self;
+    /// Its form in memory.
+    fn stored(self) -> Self::Stored;
+    /// The lowest of its lanes.
+    fn lowest(self) -> f64;
     /// `value`, in the same form as `self`.
     fn constant(self, value: f64) -> Self;
     /// `self · factor + term`, fused where that is faster.
@@ -92,7 +123,24 @@ macro_rules! as_f64 {
 }
 
 impl Real for f64 {
+    type Stored = Self;
+
     as_f64!(min(other), max(other), abs(), sqrt(), exp(), ln());
+
+    #[inline(always)]
+    fn fetch(self, stored: &Self) -> Self {
+        *stored
+    }
+
+    #[inline(always)]
+    fn stored(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> f64 {
+        self
+    }
 
     #[inline(always)]
     fn constant(self, value: f64) -> Self {

@@ -25,11 +25,12 @@ static real log_degree(const struct set *set, real x)
     }
 }
 
-static real log_strength(const struct rule *rule, const real *log_degrees)
+/* A negated condition reads the opposites, which are the other side of type-2 sets. */
+static real log_strength(const struct rule *rule, const real *log_degrees, const real *opposites)
 {
     real strength = rule->join == PRODUCT || rule->join == MINIMUM ? 0 : NEVER;
     for (long at = rule->first; at < rule->end; at++) {
-        real degree = log_degrees[conditions[at].set];
+        real degree = (conditions[at].negated ? opposites : log_degrees)[conditions[at].set];
         if (conditions[at].negated)
             degree = degree < 0 ? log(-exp_m1(degree)) : NEVER;
         const real low = fmin(strength, degree), high = fmax(strength, degree);
@@ -45,64 +46,7 @@ static real log_strength(const struct rule *rule, const real *log_degrees)
     return strength + rule->log_weight;
 }
 
-/* How far the inputs lie outside the sets of a rule, in units of each input's range. */
-static real distance(const struct rule *rule, const real *inputs)
-{
-    const int all = rule->join == PRODUCT || rule->join == MINIMUM;
-    real total = all ? 0 : (real)INFINITY;
-    for (long at = rule->first; at < rule->end; at++) {
-        const struct set *set = &sets[conditions[at].set];
-        const real x = inputs[set->input];
-        const real gap = conditions[at].negated ? 0 : fmax(fmax(set->low - x, x - set->high), 0) / spans[set->input];
-        total = all ? hypot(total, gap) : fmin(total, gap);
-    }
-    return total;
-}
-
-static real term_value(long term, const real *inputs)
-{
-    real value = terms[term][SLOPES];
-    for (long input = 0; input < SLOPES; input++)
-        value += terms[term][input] * inputs[input];
-    return value;
-}
-
-static real silent_output(long output, const real *inputs)
-{
-    long nearest = -1;
-    real least = 0;
-    for (long rule = 0; NEAREST_RULE && rule < RULES; rule++) {
-        if (conclusions[rule][output] < 0 || rules[rule].log_weight == NEVER)
-            continue;
-        const real gap = distance(&rules[rule], inputs);
-        if (nearest < 0 || gap < least) {
-            nearest = rule;
-            least = gap;
-        }
-    }
-    return nearest < 0 ? middles[output] : term_value(conclusions[nearest][output], inputs);
-}
-
-static real rule_output(long output, const real *inputs, const real *log_strengths)
-{
-    real highest = NEVER, total = 0, sum = 0;
-    for (long rule = 0; rule < RULES; rule++)
-        if (conclusions[rule][output] >= 0)
-            highest = fmax(highest, log_strengths[rule]);
-    if (highest == NEVER)
-        return WEIGHTED_SUM ? 0 : silent_output(output, inputs);
-    for (long rule = 0; rule < RULES; rule++) {
-        if (conclusions[rule][output] < 0)
-            continue;
-        const real strength = exp(log_strengths[rule] - (WEIGHTED_SUM ? 0 : highest));
-        const real amount = strength * term_value(conclusions[rule][output], inputs);
-        total += strength;
-        sum = STRONGEST_WINS ? fmax(sum, amount) : sum + amount;
-    }
-    return WEIGHTED_SUM ? sum : sum / total;
-}
-
-/* asinh((x - center) / width). */
+@CONCLUDE@/* asinh((x - center) / width). */
 static real warped(const struct reading *warp, real x)
 {
     if (warp->width == 0)
@@ -111,25 +55,39 @@ static real warped(const struct reading *warp, real x)
     return u < 0 ? -size : size;
 }
 
-/* An input that is NaN or infinite makes every output NaN. */
-void @PREFIX@_predict(const real *given, real *outputs)
+/* Writes the two ends of each output. An input that is NaN or infinite makes them NaN, and the result 0. */
+static int evaluate(const real *given, real *lefts, real *rights)
 {
-    real inputs[INPUTS], log_degrees[SETS + 1] = {0}, log_strengths[RULES + 1] = {0}, highest = NEVER, total = 0;
+    real inputs[INPUTS], log_degrees[SIDES][SETS + 1] = {{0}}, log_strengths[SIDES][RULES + 1] = {{0}};
     for (long input = 0; input < INPUTS; input++) {
         if (!isfinite(given[input])) {
             for (long output = 0; output < OUTPUTS; output++)
-                outputs[output] = (real)NAN;
-            return;
+                lefts[output] = rights[output] = (real)NAN;
+            return 0;
         }
         const struct reading *reading = &readings[input];
         inputs[input] = fmin(fmax(warped(reading, given[input]) - origins[input], reading->low), reading->high);
     }
-    for (long set = 0; set < SETS; set++)
-        log_degrees[set] = log_degree(&sets[set], inputs[sets[set].input]);
-    for (long rule = 0; rule < RULES; rule++)
-        log_strengths[rule] = log_strength(&rules[rule], log_degrees);
+    for (long set = 0; set < SETS; set++) {
+        const real x = inputs[sets[set].input];
+        log_degrees[UPPER][set] = log_degree(&sets[set], x);
+@LOWER@    }
+    for (int side = 0; side < SIDES; side++)
+        for (long rule = 0; rule < RULES; rule++)
+            log_strengths[side][rule] = log_strength(&rules[rule], log_degrees[side], log_degrees[UPPER - side]);
+    for (long output = 0; output < OUTPUTS; output++)
+        conclude(output, inputs, log_strengths[0], log_strengths[UPPER], &lefts[output], &rights[output]);
+    return 1;
+}
+
+/* An input that is NaN or infinite makes every output NaN. */
+void @PREFIX@_predict(const real *given, real *outputs)
+{
+    real rights[OUTPUTS], highest = NEVER, total = 0;
+    if (!evaluate(given, outputs, rights))
+        return;
     for (long output = 0; output < OUTPUTS; output++) {
-        outputs[output] = rule_output(output, inputs, log_strengths);
+        outputs[output] = outputs[output] / 2 + rights[output] / 2;
         if (outputs[output] < lowest_output)
             outputs[output] = lowest_output;
         if (outputs[output] > highest_output)

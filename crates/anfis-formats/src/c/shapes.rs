@@ -41,7 +41,7 @@ pub(super) fn log_degree(kind: ShapeKind) -> &'static str {
         ShapeKind::S => "return log(ease(rise(x, p[0], p[1])));",
         ShapeKind::Z => "return log(ease(fall(x, p[0], p[1])));",
         ShapeKind::LinearS => "return log(rise(x, p[0], p[1]));",
-        ShapeKind::LinearZ => "return log(fall(x, p[0], p[1]));",
+        ShapeKind::LinearZ => "return x >= p[1] ? NEVER : log(fall(x, p[0], p[1]));",
         ShapeKind::Pi => "return log(ease(rise(x, p[0], p[1])) * ease(fall(x, p[2], p[3])));",
     }
 }

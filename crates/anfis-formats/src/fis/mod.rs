@@ -1,6 +1,7 @@
-//! MATLAB's `.fis` text format, for type-1 Sugeno systems.
+//! MATLAB's `.fis` text format, for Sugeno and Mamdani systems of type 1 and 2.
 
 mod escape;
+mod memberships;
 mod read;
 mod sections;
 mod warps;

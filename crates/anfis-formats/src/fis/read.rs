@@ -1,21 +1,26 @@
 //! From the text of a `.fis` file to a rule base.
 
+use std::collections::HashMap;
+
 use anfis_core::{Error, Result, ensure, error};
 use anfis_rules::{
-    Condition, Connective, Consequent, Fallback, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape,
-    ShapeKind, Term,
+    Combine, Condition, Connective, Consequent, Fallback, FuzzySet, Input, Logic, Mamdani, Output, Rule,
+    RuleBase, Term,
 };
 
 use super::escape::unescaped;
+use super::memberships;
 use super::sections::{self, Line, Section};
-use super::write::{ALWAYS_WIDTH, SHOULDER};
-use crate::names::{ANDS, COMBINES, ORS, named};
+use super::write::is_always;
+use crate::names::{AGGREGATIONS, ANDS, COMBINES, DEFUZZIFIERS, IMPLICATIONS, ORS, named};
 
-/// Reads a type-1 Sugeno system.
+/// MATLAB's ways to reduce a type-2 set, which all give one result.
+const REDUCTIONS: [((), &str); 4] = [((), "karnikmendel"), ((), "ekm"), ((), "iasc"), ((), "eiasc")];
+
+/// Reads a Sugeno or Mamdani system, of type 1 or 2.
 ///
 /// # Errors
-/// With the line, if the file is damaged or holds a Mamdani or type-2 system, a hedge, or an
-/// operator or shape that is not built in.
+/// With the line, if the file is damaged or holds a hedge, or an operator or shape that is not built in.
 pub fn read(text: &str) -> Result<RuleBase> {
     let sections = sections::split(text)?;
     let system = sections
@@ -33,11 +38,34 @@ pub fn read(text: &str) -> Result<RuleBase> {
     }
     anfis_rules::check_size(rules.len(), inputs.len(), outputs.len())?;
     let mut inputs: Vec<Input> = inputs.into_iter().map(input).collect::<Result<_>>()?;
-    let outputs: Vec<Output> =
-        outputs.into_iter().map(|section| output(section, inputs.len())).collect::<Result<_>>()?;
-    let rules: Vec<Rule> = rules.iter().map(|&line| rule(line, &inputs, &outputs)).collect::<Result<_>>()?;
+    let mut outputs: Vec<Output> =
+        outputs.into_iter().map(|section| output(section, inputs.len(), logic)).collect::<Result<_>>()?;
+    let rules: Vec<_> = rules.iter().map(|&line| rule(line, &inputs, &outputs)).collect::<Result<_>>()?;
+    let rules = with_negated_terms(rules, &mut outputs);
     drop_stand_ins(&mut inputs, &rules);
     super::warps::folded(RuleBase::new(inputs, outputs, rules, logic)?)
+}
+
+/// Each rule comes with the outputs on which it is negated. A negated set becomes a further term.
+fn with_negated_terms(read: Vec<(Rule, Vec<usize>)>, outputs: &mut [Output]) -> Vec<Rule> {
+    let mut negations = HashMap::new();
+    let mut rules = Vec::new();
+    for (mut rule, negated) in read {
+        for output in negated {
+            let terms = &mut outputs[output].terms;
+            let Some(term) = &mut rule.conclusions[output] else { continue };
+            let Consequent::Set { shape, .. } = terms[*term].consequent else { continue };
+            *term = *negations.entry((output, *term)).or_insert_with(|| {
+                terms.push(Term {
+                    name: terms[*term].name.clone(),
+                    consequent: Consequent::Set { shape, negated: true },
+                });
+                terms.len() - 1
+            });
+        }
+        rules.push(rule);
+    }
+    rules
 }
 
 /// The set that stands for no condition is written last, and is too wide to be trained.
@@ -46,34 +74,36 @@ fn drop_stand_ins(inputs: &mut [Input], rules: &[Rule]) {
         let last = input.sets.len().wrapping_sub(1);
         let is_used =
             || rules.iter().flat_map(|rule| &rule.conditions).any(|it| (it.input, it.set) == (place, last));
-        input.sets.pop_if(|set| set.shape == Shape::gaussian(ALWAYS_WIDTH, 0.0) && !is_used());
+        input.sets.pop_if(|set| is_always(&set.shape) && !is_used());
     }
 }
 
 fn logic(system: &Section) -> Result<Logic> {
-    let kind = system.require("Type")?;
-    if let Some(line) = system.get("TypeReductionMethod") {
-        return Err(line.unsupported("type-2 systems are not supported, only type-1 Sugeno systems"));
-    }
-    match kind.word().to_ascii_lowercase().as_str() {
-        "sugeno" => {}
-        "mamdani" => {
-            return Err(kind.unsupported("Mamdani systems are not supported, only type-1 Sugeno systems"));
-        }
-        other => {
-            return Err(kind.unsupported(format!(
-                "systems of type {other:?} are not supported, only type-1 Sugeno systems"
-            )));
-        }
-    }
     fn method<T: Copy>(system: &Section, key: &str, names: &[(T, &str)]) -> Result<T> {
         let line = system.require(key)?;
         named(names, &format!("the operator {key}"), line.word()).map_err(|cause| line.unsupported(cause))
     }
+    if system.get("TypeReductionMethod").is_some() {
+        method(system, "TypeReductionMethod", &REDUCTIONS)?;
+    }
+    let kind = system.require("Type")?;
+    let combine = match kind.word().to_ascii_lowercase().as_str() {
+        "sugeno" => method(system, "DefuzzMethod", &COMBINES[..2])?,
+        "mamdani" => Combine::Mamdani(Mamdani {
+            implication: method(system, "ImpMethod", &IMPLICATIONS)?,
+            aggregation: method(system, "AggMethod", &AGGREGATIONS)?,
+            defuzzifier: method(system, "DefuzzMethod", &DEFUZZIFIERS)?,
+        }),
+        other => {
+            return Err(kind.unsupported(format!(
+                "systems of type {other:?} are not supported, only sugeno and mamdani"
+            )));
+        }
+    };
     Ok(Logic {
         and: method(system, "AndMethod", &ANDS)?,
         or: method(system, "OrMethod", &ORS)?,
-        combine: method(system, "DefuzzMethod", &COMBINES[..2])?,
+        combine,
         fallback: Fallback::MiddleOfRange,
         holds_inputs: false,
     })
@@ -87,71 +117,27 @@ fn name_and_range(section: &Section) -> Result<(String, (f64, f64))> {
     }
 }
 
-/// Splits `'name':'kind',[parameters]`, from the right because a name may hold anything.
-fn membership(line: Line<'_>) -> Result<(&str, &str, Vec<f64>)> {
-    let malformed = || line.invalid("expected 'name':'shape',[parameters]");
-    let (name, rest) = line.text.rsplit_once(':').ok_or_else(malformed)?;
-    let (kind, parameters) = rest.split_once(',').ok_or_else(malformed)?;
-    if parameters.matches('[').count() > 1 {
-        return Err(line.unsupported("type-2 membership functions are not supported"));
-    }
-    let word = |text| Line { text: str::trim(text), ..line }.word();
-    Ok((word(name), word(kind), line.numbers(parameters)?))
-}
-
-/// Some tools pad every list of parameters with zeros.
-fn without_padding<'a>(line: Line, kind: &str, parameters: &'a [f64], count: usize) -> Result<&'a [f64]> {
-    match parameters.split_at_checked(count) {
-        Some((used, padding)) if padding.iter().all(|&value| value == 0.0) => Ok(used),
-        _ => Err(line.invalid(format!("{kind} takes {count} parameter(s) here, not {}", parameters.len()))),
-    }
-}
-
 fn input(section: &Section) -> Result<Input> {
-    let set = |line: Line| {
-        let (name, shape, parameters) = membership(line)?;
-        let kind = ShapeKind::from_name(shape)
-            .map_err(|_| line.unsupported(format!("the membership function {shape:?} is not supported")))?;
-        let shape = match *without_padding(line, shape, &parameters, kind.roles().len())? {
-            [foot, top, SHOULDER, SHOULDER] if kind == ShapeKind::Trapezoid => {
-                Shape::new(ShapeKind::LinearS, &[foot, top])
-            }
-            [first, second, top, foot]
-                if kind == ShapeKind::Trapezoid && [first, second] == [-SHOULDER; 2] =>
-            {
-                Shape::new(ShapeKind::LinearZ, &[top, foot])
-            }
-            ref parameters => Shape::new(kind, parameters),
-        };
-        Ok(FuzzySet { name: name.to_owned(), shape: shape.map_err(|cause| line.invalid(cause))? })
-    };
     let (name, range) = name_and_range(section)?;
     Ok(Input {
-        sets: section.memberships()?.into_iter().map(set).collect::<Result<_>>()?,
+        sets: section.memberships()?.into_iter().map(memberships::set).collect::<Result<_>>()?,
         ..Input::new(name, range)
     })
 }
 
-fn output(section: &Section, inputs: usize) -> Result<Output> {
-    let term = |line: Line| {
-        let (name, kind, parameters) = membership(line)?;
-        let consequent = match kind.to_ascii_lowercase().as_str() {
-            "constant" => Consequent::Constant(without_padding(line, kind, &parameters, 1)?[0]),
-            "linear" => Consequent::Linear(without_padding(line, kind, &parameters, inputs + 1)?.to_vec()),
-            _ => {
-                return Err(line.unsupported(format!(
-                    "the output function {kind:?} is not supported, only constant and linear"
-                )));
-            }
-        };
-        Ok(Term { name: name.to_owned(), consequent })
+fn output(section: &Section, inputs: usize, logic: Logic) -> Result<Output> {
+    let term = |line: Line| match logic.combine {
+        Combine::Mamdani(_) => {
+            memberships::set(line).map(|FuzzySet { name, shape }| Term { name, consequent: shape.into() })
+        }
+        _ => memberships::function(line, inputs),
     };
     let (name, range) = name_and_range(section)?;
     Ok(Output { name, range, terms: section.memberships()?.into_iter().map(term).collect::<Result<_>>()? })
 }
 
-/// Reads `inputs, outputs (weight) : connective`.
-fn rule(line: Line, inputs: &[Input], outputs: &[Output]) -> Result<Rule> {
+/// Reads `inputs, outputs (weight) : connective`, and also gives the outputs that are negated.
+fn rule(line: Line, inputs: &[Input], outputs: &[Output]) -> Result<(Rule, Vec<usize>)> {
     let numbers = line.numbers(&line.text.replace(['(', ')', ':'], " "))?;
     let sized = numbers.len() == inputs.len() + outputs.len() + 2 && line.text.contains('(');
     let (Some((indices, &[weight, connective])), true) = (numbers.split_last_chunk(), sized) else {
@@ -165,7 +151,11 @@ fn rule(line: Line, inputs: &[Input], outputs: &[Output]) -> Result<Rule> {
         return Err(line.unsupported(format!("hedges, such as the index {hedged}, are not supported")));
     }
     let (sets, terms) = indices.split_at(inputs.len());
-    if terms.iter().any(|&index| index < 0.0) {
+    let negated: Vec<usize> = (0..terms.len()).filter(|&output| terms[output] < 0.0).collect();
+    let has_functions = |&output: &usize| {
+        outputs[output].terms.first().is_some_and(|term| !matches!(term.consequent, Consequent::Set { .. }))
+    };
+    if negated.iter().any(has_functions) {
         return Err(line.unsupported("a negated output is not supported; only Mamdani systems have them"));
     }
     let checked = || {
@@ -190,7 +180,7 @@ fn rule(line: Line, inputs: &[Input], outputs: &[Output]) -> Result<Rule> {
             conditions.extend(set.map(|set| Condition { input, set, negated: number < 0.0 }));
         }
         if let [Condition { input, set, negated: false }] = conditions[..]
-            && inputs[input].sets[set].shape == Shape::gaussian(ALWAYS_WIDTH, 0.0)
+            && is_always(&inputs[input].sets[set].shape)
         {
             conditions.clear();
         }
@@ -201,5 +191,5 @@ fn rule(line: Line, inputs: &[Input], outputs: &[Output]) -> Result<Rule> {
         let connective = if connective == 1.0 { Connective::And } else { Connective::Or };
         Ok(Rule { conditions, connective, weight, conclusions: conclusions.collect::<Result<_>>()? })
     };
-    checked().map_err(|cause: Error| line.invalid(cause))
+    checked().map(|rule| (rule, negated)).map_err(|cause: Error| line.invalid(cause))
 }

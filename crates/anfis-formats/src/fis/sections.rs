@@ -27,12 +27,16 @@ impl<'a> Line<'a> {
         unquoted('\'').or_else(|| unquoted('"')).unwrap_or(self.text)
     }
 
-    /// The numbers in `text`, a part of this line.
+    /// The finite numbers in `text`, a part of this line.
     pub fn numbers(self, text: &str) -> Result<Vec<f64>> {
+        self.numbers_that(text, f64::is_finite)
+    }
+
+    pub fn numbers_that(self, text: &str, is_allowed: fn(f64) -> bool) -> Result<Vec<f64>> {
         let words = text
             .split(|letter: char| letter.is_whitespace() || "[],;".contains(letter))
             .filter(|word| !word.is_empty());
-        let number = |word: &str| word.parse().ok().filter(|value: &f64| value.is_finite());
+        let number = |word: &str| word.parse().ok().filter(|&value: &f64| is_allowed(value));
         words
             .map(|word| {
                 number(word).ok_or_else(|| self.invalid(format!("{word:.40} is not a finite number")))

@@ -4,16 +4,17 @@ use std::collections::HashSet;
 
 use anfis_core::{Result, error};
 use anfis_rules::{
-    Combine, Condition, Connective, Consequent, Fallback, FuzzySet, RuleBase, Shape, ShapeKind,
+    Combine, Condition, Connective, Consequent, Fallback, FuzzySet, Lower, Output, RuleBase, Shape,
+    ShapeKind, Words,
 };
 
 use super::escape::escaped;
-use crate::names::{ANDS, COMBINES, ORS, name_of};
+use crate::names::{ANDS, COMBINES, ORS, mamdani_names, name_of};
 
 /// MATLAB wants a condition in every rule, so a rule without any gets a Gaussian this wide. Its
 /// degree is exactly 1 for every input that is accepted.
-pub(super) const ALWAYS_WIDTH: f64 = 1e150;
-/// Few engines know the one-sided lines, so in plain rules they become trapezoids whose tops reach this far.
+const ALWAYS_WIDTH: f64 = 1e150;
+/// Few engines know the one-sided lines, so among words they become trapezoids whose tops reach this far.
 pub(super) const SHOULDER: f64 = 1e150;
 /// Words that engines which parse rules as text would take for grammar.
 const RESERVED: [&str; 12] =
@@ -43,7 +44,8 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
              as .c or .onnx"
         ));
     }
-    for set in inputs.iter_mut().flat_map(|input| &mut input.sets).filter(|_| base.is_plain()) {
+    let in_words = inputs.iter_mut().filter(|input| base.is_plain() || Words::of(input).is_some());
+    for set in in_words.flat_map(|input| &mut input.sets) {
         set.shape = match (set.shape.kind(), set.shape.parameters()) {
             (ShapeKind::LinearS, &[foot, top]) => Shape::trapezoid(foot, top, SHOULDER, SHOULDER),
             (ShapeKind::LinearZ, &[top, foot]) => Shape::trapezoid(-SHOULDER, -SHOULDER, top, foot),
@@ -75,32 +77,36 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
         rule.conditions.push(Condition { input: 0, set, negated: false });
     }
 
+    let is_type_2 = base.is_type_2();
+    let of_sugeno = || ["prod".to_owned(), "sum".to_owned(), name_of(&COMBINES, logic.combine)];
+    let [implication, aggregation, defuzzifier] = base.mamdani().map_or_else(of_sugeno, mamdani_names);
     let mut text = format!(
-        "[System]\nName='{}'\nType='sugeno'\nVersion=2.0\nNumInputs={}\nNumOutputs={}\nNumRules={}\n\
-         AndMethod='{}'\nOrMethod='{}'\nImpMethod='prod'\nAggMethod='sum'\nDefuzzMethod='{}'\n",
+        "[System]\nName='{}'\nType='{}'\nVersion={}\nNumInputs={}\nNumOutputs={}\nNumRules={}\n\
+         AndMethod='{}'\nOrMethod='{}'\nImpMethod='{implication}'\nAggMethod='{aggregation}'\n\
+         DefuzzMethod='{defuzzifier}'\n",
         quotable(name),
+        if base.mamdani().is_some() { "mamdani" } else { "sugeno" },
+        if is_type_2 { "3.0" } else { "2.0" },
         inputs.len(),
         outputs.len(),
         rules.len(),
         name_of(&ANDS, logic.and),
         name_of(&ORS, logic.or),
-        name_of(&COMBINES, logic.combine),
     );
+    if is_type_2 {
+        text += "TypeReductionMethod='karnikmendel'\n";
+    }
     let mut variables = Names::default();
     for (input, number) in inputs.iter().zip(1..) {
-        let sets = input
-            .sets
-            .iter()
-            .map(|set| (set.name.as_str(), set.shape.kind().fis_name(), set.shape.parameters()));
+        let sets = input.sets.iter().map(|set| (set.name.clone(), definition(&set.shape, is_type_2)));
         text += &variable(&format!("Input{number}"), &variables.of_variable(&input.name), input.range, sets);
     }
+    let mut term_numbers = Vec::new();
     for (output, number) in outputs.iter().zip(1..) {
-        let terms = output.terms.iter().map(|term| match &term.consequent {
-            Consequent::Constant(value) => (term.name.as_str(), "constant", std::slice::from_ref(value)),
-            Consequent::Linear(values) => (term.name.as_str(), "linear", &values[..]),
-        });
-        text +=
-            &variable(&format!("Output{number}"), &variables.of_variable(&output.name), output.range, terms);
+        let (terms, numbers) = terms(output, is_type_2);
+        let name = variables.of_variable(&output.name);
+        text += &variable(&format!("Output{number}"), &name, output.range, terms.into_iter());
+        term_numbers.push(numbers);
     }
     text += "\n[Rules]\n";
     for rule in &rules {
@@ -109,8 +115,9 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
             sets[condition.input] =
                 format!("{}{}", if condition.negated { "-" } else { "" }, condition.set + 1);
         }
-        let terms: Vec<String> =
-            rule.conclusions.iter().map(|term| term.map_or(0, |term| term + 1).to_string()).collect();
+        let conclusions = rule.conclusions.iter().zip(&term_numbers);
+        let terms: Vec<&str> =
+            conclusions.map(|(term, numbers)| term.map_or("0", |term| &numbers[term])).collect();
         let connective = if rule.connective == Connective::And { 1 } else { 2 };
         text += &format!(
             "{}, {} ({}) : {connective}\n",
@@ -122,24 +129,60 @@ pub fn write(base: &RuleBase, name: &str) -> Result<Written> {
     Ok(Written { text, notes })
 }
 
-fn variable<'a>(
+/// Whether this is the set that stands for no condition.
+pub(super) fn is_always(shape: &Shape) -> bool {
+    shape.with_lower(None) == Shape::gaussian(ALWAYS_WIDTH, 0.0)
+}
+
+/// Such as `'trimf',[0 5 10]`. In a type-2 system, every set must have a lower function.
+fn definition(shape: &Shape, is_type_2: bool) -> String {
+    let upper = format!("'{}',[{}]", shape.kind().fis_name(), numbers(shape.parameters()));
+    let lower = shape.lower().unwrap_or(Lower::certain(shape.kind()));
+    if is_type_2 {
+        format!("{upper},[{}],[{}]", numbers(&[lower.scale()]), numbers(&lower.lags()))
+    } else {
+        upper
+    }
+}
+
+/// The names and definitions to write for an output, and the number by which rules refer to each term.
+fn terms(output: &Output, is_type_2: bool) -> (Vec<(String, String)>, Vec<String>) {
+    let (mut written, mut term_numbers) = (Vec::new(), Vec::new());
+    for term in &output.terms {
+        let (definition, is_negated) = match &term.consequent {
+            Consequent::Constant(value) => (format!("'constant',[{}]", numbers(&[*value])), false),
+            Consequent::Linear(values) => (format!("'linear',[{}]", numbers(values)), false),
+            Consequent::Set { shape, negated } => (definition(shape, is_type_2), *negated),
+        };
+        let line = (term.name.clone(), definition);
+        let known = if is_negated { written.iter().position(|other| *other == line) } else { None };
+        let place = known.unwrap_or_else(|| {
+            written.push(line);
+            written.len() - 1
+        });
+        term_numbers.push(format!("{}{}", if is_negated { "-" } else { "" }, place + 1));
+    }
+    (written, term_numbers)
+}
+
+fn variable(
     heading: &str,
     name: &str,
     (low, high): (f64, f64),
-    memberships: impl ExactSizeIterator<Item = (&'a str, &'a str, &'a [f64])>,
+    memberships: impl ExactSizeIterator<Item = (String, String)>,
 ) -> String {
     // MATLAB refuses an empty range. Widening it evenly keeps its middle.
     let margin = if low < high { 0.0 } else { (low.abs() * 1e-6).max(0.5) };
     let range = numbers(&[low - margin, high + margin]);
     let mut text = format!("\n[{heading}]\nName='{name}'\nRange=[{range}]\nNumMFs={}\n", memberships.len());
     let mut names = Names::default();
-    for ((name, kind, parameters), number) in memberships.zip(1..) {
+    for ((name, definition), number) in memberships.zip(1..) {
         let name = if name.is_empty() {
             format!("mf{number}")
         } else {
-            quotable(name).replace([' ', ':', ','], "_")
+            quotable(&name).replace([' ', ':', ','], "_")
         };
-        text += &format!("MF{number}='{}':'{kind}',[{}]\n", names.unique(&name), numbers(parameters));
+        text += &format!("MF{number}='{}':{definition}\n", names.unique(&name));
     }
     text
 }

@@ -1,7 +1,8 @@
 //! The record of a fit as the model file holds it.
 
 use anfis_core::{Error, Result, Stop};
-use anfis_record::{Factor, HeldOut, OtherStyle, Record, RuleSummary, Scoring, Spread};
+use anfis_record::{Factor, HeldOut, OtherStyle, Record, Refinement, RuleSummary, Scoring, Spread};
+use anfis_rules::Change;
 use anfis_train::{Epoch, History, Measure, Memory};
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,37 @@ pub(super) struct RecordFile {
     increasing: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     decreasing: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    refinement: Option<RefinementFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RefinementFile {
+    /// The variable, the name, and the text before and after.
+    changes: Vec<[String; 4]>,
+    /// Before and after.
+    scores: [Vec<f64>; 2],
+    has_classes: bool,
+    was_mamdani: bool,
+}
+
+impl From<Refinement> for RefinementFile {
+    fn from(
+        Refinement { changes, scores_before, scores_after, has_classes, was_mamdani, .. }: Refinement,
+    ) -> Self {
+        let changes = changes.into_iter().map(|it| [it.variable, it.name, it.before, it.after]).collect();
+        Self { changes, scores: [scores_before, scores_after], has_classes, was_mamdani }
+    }
+}
+
+impl From<RefinementFile> for Refinement {
+    fn from(file: RefinementFile) -> Self {
+        let change = |[variable, name, before, after]: [String; 4]| Change { variable, name, before, after };
+        let mut refinement = Self::new(file.changes.into_iter().map(change).collect(), file.scores);
+        refinement.has_classes = file.has_classes;
+        refinement.was_mamdani = file.was_mamdani;
+        refinement
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -147,6 +179,7 @@ impl From<Record> for RecordFile {
             }),
             increasing: record.increasing,
             decreasing: record.decreasing,
+            refinement: record.refinement.map(Into::into),
         }
     }
 }
@@ -187,6 +220,7 @@ impl TryFrom<RecordFile> for Record {
         record.other_style = file.other_style.map(|it| OtherStyle::new(it.rules, it.scores, it.errors));
         record.increasing = file.increasing;
         record.decreasing = file.decreasing;
+        record.refinement = file.refinement.map(Into::into);
         record.has_text_labels = file.text_labels;
         record.importance = file.importance;
         record.summaries =

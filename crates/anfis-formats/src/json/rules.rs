@@ -2,12 +2,17 @@
 
 use anfis_core::{Error, Result};
 use anfis_rules::{
-    Category, Condition, Consequent, FuzzySet, Input, Logic, Output, Rule, RuleBase, Shape, ShapeKind, Term,
-    Warp,
+    Category, Combine, Condition, Consequent, FuzzySet, Input, Logic, Lower, Mamdani, Output, Rule, RuleBase,
+    Shape, ShapeKind, Term, Warp,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::names::{ANDS, COMBINES, CONNECTIVES, FALLBACKS, ORS, name_of, named};
+use crate::names::{
+    AGGREGATIONS, ANDS, COMBINES, CONNECTIVES, DEFUZZIFIERS, FALLBACKS, IMPLICATIONS, ORS, mamdani_names,
+    name_of, named,
+};
+
+const MAMDANI: &str = "mamdani";
 
 /// A rule base in the form of the model file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,6 +20,9 @@ pub(super) struct RulesFile {
     and: String,
     or: String,
     combine: String,
+    /// The implication, the aggregation and the defuzzifier.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mamdani: Option<[String; 3]>,
     fallback: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     holds_inputs: bool,
@@ -39,8 +47,36 @@ struct InputFile {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SetFile {
     name: String,
+    #[serde(flatten)]
+    shape: ShapeFile,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct ShapeFile {
     shape: String,
     parameters: Vec<f64>,
+    /// The scale, and the left and the right lag.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lower: Option<[f64; 3]>,
+}
+
+impl From<Shape> for ShapeFile {
+    fn from(shape: Shape) -> Self {
+        Self {
+            shape: shape.kind().fis_name().to_owned(),
+            parameters: shape.parameters().to_vec(),
+            lower: shape.lower().map(|lower| [lower.scale(), lower.lags()[0], lower.lags()[1]]),
+        }
+    }
+}
+
+impl TryFrom<ShapeFile> for Shape {
+    type Error = Error;
+
+    fn try_from(file: ShapeFile) -> Result<Self> {
+        let lower = file.lower.map(|[scale, left, right]| Lower::new(scale, [left, right]));
+        Ok(Self::new(ShapeKind::from_name(&file.shape)?, &file.parameters)?.with_lower(lower))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,7 +91,13 @@ struct TermFile {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     name: String,
     /// A lone constant, or a slope per input and then the constant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     coefficients: Vec<f64>,
+    /// In their place in a Mamdani system.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    set: Option<ShapeFile>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    negated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,12 +111,9 @@ struct RuleFile {
 
 impl From<RuleBase> for RulesFile {
     fn from(base: RuleBase) -> Self {
+        let mamdani = base.mamdani().map(mamdani_names);
         let (inputs, outputs, rules, logic) = base.into_parts();
-        let set = |FuzzySet { name, shape }| SetFile {
-            name,
-            shape: shape.kind().fis_name().to_owned(),
-            parameters: shape.parameters().to_vec(),
-        };
+        let set = |FuzzySet { name, shape }| SetFile { name, shape: shape.into() };
         let input = |Input { name, range, sets, category, warp }| InputFile {
             warp: warp.map(|warp| (warp.center, warp.width)),
             name,
@@ -83,8 +122,11 @@ impl From<RuleBase> for RulesFile {
             sets: sets.into_iter().map(set).collect(),
         };
         let term = |Term { name, consequent }| {
+            if let Consequent::Set { shape, negated } = consequent {
+                return TermFile { name, coefficients: Vec::new(), set: Some(shape.into()), negated };
+            }
             let (slopes, constant) = consequent.slopes_and_constant();
-            TermFile { name, coefficients: [slopes, &[constant]].concat() }
+            TermFile { name, coefficients: [slopes, &[constant]].concat(), set: None, negated: false }
         };
         let output = |Output { name, range, terms }| OutputFile {
             name,
@@ -100,7 +142,8 @@ impl From<RuleBase> for RulesFile {
         Self {
             and: name_of(&ANDS, logic.and),
             or: name_of(&ORS, logic.or),
-            combine: name_of(&COMBINES, logic.combine),
+            combine: if mamdani.is_some() { MAMDANI.to_owned() } else { name_of(&COMBINES, logic.combine) },
+            mamdani,
             fallback: name_of(&FALLBACKS, logic.fallback),
             holds_inputs: logic.holds_inputs,
             inputs: inputs.into_iter().map(input).collect(),
@@ -114,22 +157,22 @@ impl TryFrom<RulesFile> for RuleBase {
     type Error = Error;
 
     fn try_from(file: RulesFile) -> Result<Self> {
-        let set = |SetFile { name, shape, parameters }| {
-            Ok(FuzzySet { name, shape: Shape::new(ShapeKind::from_name(&shape)?, &parameters)? })
-        };
+        let set = |SetFile { name, shape }| Ok(FuzzySet { name, shape: shape.try_into()? });
         let input = |InputFile { name, range, category, warp, sets }| {
             let warp = warp.map(|(center, width)| Warp { center, width });
             let category = category.map(|(column, level, other)| Category { column, level, other });
             Ok(Input { name, range, category, warp, sets: sets.into_iter().map(set).collect::<Result<_>>()? })
         };
-        let term = |TermFile { name, coefficients }| match coefficients[..] {
-            [constant] => Term { name, consequent: Consequent::Constant(constant) },
-            _ => Term { name, consequent: Consequent::Linear(coefficients) },
+        let term = |TermFile { name, coefficients, set, negated }| {
+            let consequent = match (set, &coefficients[..]) {
+                (Some(shape), _) => Consequent::Set { shape: shape.try_into()?, negated },
+                (None, &[constant]) => Consequent::Constant(constant),
+                (None, _) => Consequent::Linear(coefficients),
+            };
+            Ok(Term { name, consequent })
         };
-        let output = |OutputFile { name, range, terms }| Output {
-            name,
-            range,
-            terms: terms.into_iter().map(term).collect(),
+        let output = |OutputFile { name, range, terms }| {
+            Ok(Output { name, range, terms: terms.into_iter().map(term).collect::<Result<_>>()? })
         };
         let rule = |RuleFile { conditions, connective, weight, conclusions }| {
             let conditions = conditions
@@ -143,16 +186,24 @@ impl TryFrom<RulesFile> for RuleBase {
                 conclusions,
             })
         };
+        let combine = match file.mamdani.filter(|_| file.combine == MAMDANI) {
+            Some([implication, aggregation, defuzzifier]) => Combine::Mamdani(Mamdani {
+                implication: named(&IMPLICATIONS, "the implication", &implication)?,
+                aggregation: named(&AGGREGATIONS, "the aggregation", &aggregation)?,
+                defuzzifier: named(&DEFUZZIFIERS, "the defuzzifier", &defuzzifier)?,
+            }),
+            None => named(&COMBINES, "the combining method", &file.combine)?,
+        };
         let logic = Logic {
             and: named(&ANDS, "the and method", &file.and)?,
             or: named(&ORS, "the or method", &file.or)?,
-            combine: named(&COMBINES, "the combining method", &file.combine)?,
+            combine,
             fallback: named(&FALLBACKS, "the fallback", &file.fallback)?,
             holds_inputs: file.holds_inputs,
         };
         RuleBase::new(
             file.inputs.into_iter().map(input).collect::<Result<_>>()?,
-            file.outputs.into_iter().map(output).collect(),
+            file.outputs.into_iter().map(output).collect::<Result<_>>()?,
             file.rules.into_iter().map(rule).collect::<Result<_>>()?,
             logic,
         )

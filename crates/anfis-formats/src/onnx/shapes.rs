@@ -62,7 +62,7 @@ fn log_degree<'a>(kind: ShapeKind, x: Value<'a>, p: impl Fn(usize) -> Value<'a>)
         ShapeKind::S => ease(rise(0)).apply("Log"),
         ShapeKind::Z => ease(fall(0)).apply("Log"),
         ShapeKind::LinearS => rise(0).apply("Log"),
-        ShapeKind::LinearZ => fall(0).apply("Log"),
+        ShapeKind::LinearZ => (fall(0) * p(1).test("Greater", x)).apply("Log"),
         ShapeKind::Pi => (ease(rise(0)) * ease(fall(2))).apply("Log"),
     }
 }

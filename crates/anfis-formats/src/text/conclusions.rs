@@ -1,10 +1,10 @@
 //! Reading what is predicted, and the "then" part of a rule.
 
 use anfis_core::Result;
-use anfis_rules::{Consequent, Term};
+use anfis_rules::{Consequent, FuzzySet, ShapeKind, Term};
 use anfis_table::{MAX_CLASSES, Target};
 
-use super::declarations::{Declared, range, require_distinct};
+use super::declarations::{Declared, named_set, range, require_distinct, shape};
 use super::phrases::ONE_OF;
 use super::tokens::Cursor;
 
@@ -17,6 +17,8 @@ pub enum Form {
     Value,
     /// `class is a`: the strongest rule wins.
     Class,
+    /// `y is high`, where that is a fuzzy set: Mamdani inference.
+    Set,
 }
 
 #[derive(Default)]
@@ -27,6 +29,8 @@ pub struct Predicted {
     /// One for each output that a `predict` line has declared. Without such a line, conclusions name the
     /// targets.
     pub ranges: Vec<Option<(f64, f64)>>,
+    /// Likewise its declared terms.
+    pub terms: Vec<Vec<Term>>,
     pub form: Option<Form>,
 }
 
@@ -34,12 +38,11 @@ impl Predicted {
     /// Takes what follows `predict`.
     pub fn read(&mut self, cursor: &mut Cursor) -> Result<()> {
         let columns = cursor.list(Cursor::name)?;
-        let has_classes = cursor.take(":");
+        let has_classes = cursor.take(&format!(": {ONE_OF}"));
         if self.class_column.is_some() || (has_classes && self.names.len() + columns.len() > 1) {
             return Err(cursor.invalid("a model that predicts a class predicts nothing else"));
         }
         if has_classes {
-            cursor.expect(ONE_OF)?;
             self.names = cursor.list(Cursor::label)?;
             self.class_column = columns.into_iter().next();
         } else {
@@ -47,6 +50,8 @@ impl Predicted {
         }
         self.require_few(cursor)?;
         require_distinct(cursor, &self.names)?;
+        let terms = if !has_classes && cursor.take(":") { declared_terms(cursor)? } else { Vec::new() };
+        self.terms.resize(self.names.len(), terms);
         let range = cursor.take("; from").then(|| range(cursor)).transpose()?;
         self.ranges.resize(self.names.len(), range);
         cursor.finish()
@@ -93,8 +98,10 @@ impl Predicted {
         if *self.form.get_or_insert(form) == form {
             return Ok(());
         }
-        Err(cursor
-            .invalid("all rules must conclude alike: with points such as +3, with \"=\", or with a class"))
+        Err(cursor.invalid(
+            "all rules must conclude alike: with points such as +3, with numbers, with fuzzy sets, \
+                or with a class",
+        ))
     }
 
     /// Takes the conclusions of one rule.
@@ -131,16 +138,75 @@ impl Predicted {
             return Ok((Form::Value, output, unnamed(formula(cursor, declared)?)));
         }
         if cursor.take("is") {
-            let name = cursor.name()?;
-            if !cursor.take("(") {
-                return Err(cursor.expected(format!("the value of {name:?}, such as \"{name} (5)\"")));
-            }
-            let consequent = formula(cursor, declared)?;
-            return cursor.expect(")").map(|()| (Form::Value, output, Term { name, consequent }));
+            let term = self.term(cursor, declared, output)?;
+            let form =
+                if matches!(term.consequent, Consequent::Set { .. }) { Form::Set } else { Form::Value };
+            return Ok((form, output, term));
         }
         let sign = cursor.sign().ok_or_else(|| cursor.expected("points such as +3, or \"=\""))?;
         Ok((Form::Points, output, unnamed(Consequent::Constant(sign * coefficient(cursor)?))))
     }
+
+    /// Takes what follows `is`: a declared term, a name with its value, or a shape. A set may follow `not`.
+    fn term(&self, cursor: &mut Cursor, declared: &Declared, output: usize) -> Result<Term> {
+        let negated = cursor.take("not");
+        let mut ahead = *cursor;
+        // A term may have the name of a shape, as in `y is s (5)`.
+        let has_value = ahead.name().is_ok()
+            && ahead.take("(")
+            && formula(&mut ahead, declared).is_ok()
+            && ahead.take(")");
+        let mut term = match if has_value || !is_at_shape(*cursor) { None } else { shape(cursor)? } {
+            Some(shape) => Term { name: String::new(), consequent: shape.into() },
+            None => self.named_term(cursor, declared, output)?,
+        };
+        match &mut term.consequent {
+            Consequent::Set { negated: is_negated, .. } => *is_negated = negated,
+            _ if negated => {
+                return Err(cursor.invalid("\"not\" can only come before a fuzzy set, and not a number"));
+            }
+            _ => {}
+        }
+        Ok(term)
+    }
+
+    fn named_term(&self, cursor: &mut Cursor, declared: &Declared, output: usize) -> Result<Term> {
+        let (name, target) = (cursor.name()?, &self.names[output]);
+        if cursor.take("(") {
+            let consequent = formula(cursor, declared)?;
+            return cursor.expect(")").map(|()| Term { name, consequent });
+        }
+        let Some(terms) = self.terms.get(output).filter(|terms| !terms.is_empty()) else {
+            return Err(cursor.expected(format!(
+                "the value of {name:?}, such as \"{name} (5)\", or a line such as \
+                 \"predict {target}: {name} 5, …\" or \"predict {target}: {name} = triangle(0, 5, 10), …\""
+            )));
+        };
+        let names: Vec<String> = terms.iter().map(|term| term.name.clone()).collect();
+        Ok(terms[cursor.find(&format!("word of {target:?}"), &name, &names)?].clone())
+    }
+}
+
+fn is_at_shape(mut ahead: Cursor) -> bool {
+    ahead.name().is_ok_and(|name| name.eq_ignore_ascii_case("about") || ShapeKind::from_name(&name).is_ok())
+}
+
+/// Takes `NAME = SHAPE, …` for fuzzy sets, or `NAME NUMBER, …` for constants.
+fn declared_terms(cursor: &mut Cursor) -> Result<Vec<Term>> {
+    let set = |cursor: &mut Cursor| {
+        named_set(cursor).map(|FuzzySet { name, shape }| Term { name, consequent: shape.into() })
+    };
+    let constant = |cursor: &mut Cursor| {
+        let name = cursor.name()?;
+        if !cursor.is_at_number() {
+            return Err(
+                cursor.expected(format!("the value of {name:?}, or {ONE_OF:?} before a list of classes"))
+            );
+        }
+        Ok(Term { name, consequent: Consequent::Constant(coefficient(cursor)?) })
+    };
+    let terms = if cursor.has("=") { cursor.list(set)? } else { cursor.list(constant)? };
+    require_distinct(cursor, &terms.iter().map(|term| term.name.clone()).collect::<Vec<_>>()).map(|()| terms)
 }
 
 /// Takes a sum of numbers, of numbers times inputs, and of numbers times `[COLUMN is LEVEL]`.

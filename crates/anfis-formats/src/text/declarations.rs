@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use anfis_core::{MAX_MAGNITUDE, Result};
-use anfis_rules::{FuzzySet, Input, Shape, ShapeKind, Warp, Words};
+use anfis_rules::{FuzzySet, Input, Lower, Shape, ShapeKind, Warp, Words};
 use anfis_table::{Encoding, MAX_CATEGORIES, MAX_INPUTS, MISSING, Source};
 
 use super::phrases::{ANYTHING_ELSE, BLANK, MAY_BE_MISSING, NUMBER, ONE_OF, READ_AS, UNUSED, other_level};
@@ -207,7 +207,7 @@ fn words(cursor: &mut Cursor) -> Result<Words> {
     Ok(Words { names, peaks })
 }
 
-fn named_set(cursor: &mut Cursor) -> Result<FuzzySet> {
+pub fn named_set(cursor: &mut Cursor) -> Result<FuzzySet> {
     let name = cursor.name()?;
     cursor.expect("=")?;
     Ok(FuzzySet {
@@ -216,7 +216,7 @@ fn named_set(cursor: &mut Cursor) -> Result<FuzzySet> {
     })
 }
 
-/// Takes `about CENTER ± WIDTH` or `KIND(PARAMETERS)`, if either comes next.
+/// Takes `about CENTER ± WIDTH` or `KIND(PARAMETERS)`, if either comes next, and any lower function after it.
 pub fn shape(cursor: &mut Cursor) -> Result<Option<Shape>> {
     let mut ahead = *cursor;
     let (kind, parameters) = if ahead.take("about") && ahead.is_at_number() {
@@ -236,7 +236,26 @@ pub fn shape(cursor: &mut Cursor) -> Result<Option<Shape>> {
         (kind, parameters)
     };
     *cursor = ahead;
-    Shape::new(kind, &parameters).map(Some).map_err(|cause| cursor.invalid(cause))
+    let shape =
+        Shape::new(kind, &parameters).map_err(|cause| cursor.invalid(cause))?.with_lower(lower(cursor)?);
+    shape.check().map(|()| Some(shape)).map_err(|cause| cursor.invalid(cause))
+}
+
+/// Takes `lower(SCALE, LAG)` or `lower(SCALE, LEFT LAG, RIGHT LAG)`, if either comes next.
+fn lower(cursor: &mut Cursor) -> Result<Option<Lower>> {
+    if !cursor.take("lower (") {
+        return Ok(None);
+    }
+    let lower = match cursor.list(Cursor::number)?[..] {
+        [scale, lag] => Lower::new(scale, [lag; 2]),
+        [scale, left, right] => Lower::new(scale, [left, right]),
+        _ => {
+            return Err(
+                cursor.invalid("a lower function is a scale and one or two lags, such as lower(1, 0.2)")
+            );
+        }
+    };
+    cursor.expect(")").map(|()| Some(lower))
 }
 
 /// Takes `LOW to HIGH`.

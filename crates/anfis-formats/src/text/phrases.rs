@@ -1,6 +1,6 @@
 //! The fixed phrases, which the writer and the reader share.
 
-use anfis_rules::{And, Combine, Fallback, Logic, Or};
+use anfis_rules::{Aggregation, And, Combine, Defuzzifier, Fallback, Implication, Logic, Mamdani, Or};
 
 pub const ONE_OF: &str = "one of";
 pub const NUMBER: &str = "number";
@@ -29,6 +29,19 @@ pub const OPERATORS: [(&str, Change); 6] = [
         fallback: Fallback::MiddleOfRange,
         ..logic
     }),
+];
+
+type MamdaniChange = fn(Mamdani) -> Mamdani;
+
+/// Likewise for rules that conclude sets.
+pub const MAMDANI_OPERATORS: [(&str, MamdaniChange); 7] = [
+    ("use the product for then", |it| Mamdani { implication: Implication::Product, ..it }),
+    ("use the sum of the sets", |it| Mamdani { aggregation: Aggregation::Sum, ..it }),
+    ("use the probabilistic or of the sets", |it| Mamdani { aggregation: Aggregation::Probabilistic, ..it }),
+    ("use the bisector", |it| Mamdani { defuzzifier: Defuzzifier::Bisector, ..it }),
+    ("use the middle of the maximum", |it| Mamdani { defuzzifier: Defuzzifier::MiddleOfMaximum, ..it }),
+    ("use the smallest of the maximum", |it| Mamdani { defuzzifier: Defuzzifier::SmallestOfMaximum, ..it }),
+    ("use the largest of the maximum", |it| Mamdani { defuzzifier: Defuzzifier::LargestOfMaximum, ..it }),
 ];
 
 /// A name for the level that stands for all that are not listed.

@@ -1,12 +1,18 @@
 //! From rule text to a model's columns and rules.
 
+use std::collections::HashMap;
+
 use anfis_core::{Result, ensure};
-use anfis_rules::{Combine, Connective, Consequent, Input, Logic, Output, Rule, RuleBase, Term, check_size};
+use anfis_rules::{
+    Combine, Connective, Consequent, Input, Logic, Mamdani, Output, Rule, RuleBase, Term, check_size,
+};
 use anfis_table::{Bounds, Schema, Source};
 
 use super::conclusions::{Form, Predicted, coefficient};
 use super::declarations::{Column, Declared, bounded};
-use super::phrases::{AHEAD, AT_LEAST, AT_MOST, FILE_COLUMNS, MISSING_MARKS, OPERATORS, THRESHOLD};
+use super::phrases::{
+    AHEAD, AT_LEAST, AT_MOST, FILE_COLUMNS, MAMDANI_OPERATORS, MISSING_MARKS, OPERATORS, THRESHOLD,
+};
 use super::tokens::{Cursor, statements};
 use crate::labels::label;
 
@@ -15,6 +21,7 @@ struct Reader {
     declared: Declared,
     predicted: Predicted,
     logic: Logic,
+    mamdani: Option<Mamdani>,
     bounds: Bounds,
     threshold: Option<f64>,
     horizon: usize,
@@ -64,6 +71,8 @@ impl Reader {
         }
         if let Some((_, change)) = OPERATORS.iter().find(|(phrase, _)| cursor.take(phrase)) {
             self.logic = change(self.logic);
+        } else if let Some((_, change)) = MAMDANI_OPERATORS.iter().find(|(phrase, _)| cursor.take(phrase)) {
+            self.mamdani = Some(change(self.mamdani.unwrap_or_default()));
         } else if cursor.take(AT_LEAST) {
             self.bounds =
                 Bounds::new(bounded(cursor)?, self.bounds.high()).map_err(|cause| cursor.invalid(cause))?;
@@ -132,14 +141,26 @@ impl Reader {
         let implied = match self.predicted.form {
             Some(Form::Points) => Combine::WeightedSum,
             Some(Form::Class) => Combine::Strongest,
+            Some(Form::Set) => Combine::Mamdani(self.mamdani.unwrap_or_default()),
             _ => self.logic.combine,
         };
         ensure!(
-            [implied, Combine::WeightedAverage].contains(&self.logic.combine),
+            [implied, Combine::WeightedAverage].contains(&self.logic.combine)
+                && (self.mamdani.is_none() || self.predicted.form == Some(Form::Set)),
             Malformed,
             "a \"use\" line does not go with the form of the conclusions"
         );
         self.logic.combine = implied;
+        for (at, name) in
+            self.predicted.names.iter().enumerate().filter(|_| self.predicted.form == Some(Form::Set))
+        {
+            ensure!(
+                self.predicted.ranges.get(at).is_some_and(Option::is_some),
+                Malformed,
+                "the sets of {name:?} need its range; end its line \"predict {name}\" with \"; from \
+                 LOW to HIGH\""
+            );
+        }
         if self.predicted.form == Some(Form::Points) {
             let always = Rule {
                 conditions: Vec::new(),
@@ -209,13 +230,25 @@ fn with_terms(
     combine: Combine,
 ) -> (Vec<Output>, Vec<Rule>) {
     let mut outputs: Vec<Output> = predicted.names.iter().map(|name| Output::new(name, (0.0, 0.0))).collect();
+    for (output, terms) in outputs.iter_mut().zip(&predicted.terms) {
+        output.terms.clone_from(terms);
+    }
+    // Rules that give a name the same value share that term.
+    let key = |output: usize, term: &Term| (output, term.name.clone(), format!("{:?}", term.consequent));
+    let declared = predicted.terms.iter().enumerate();
+    let mut places: HashMap<_, usize> = declared
+        .flat_map(|(output, terms)| terms.iter().enumerate().map(move |(at, term)| (key(output, term), at)))
+        .collect();
     let is_dense = predicted.class_column.is_some() || combine == Combine::WeightedSum;
     let mut rules = Vec::new();
     for (mut rule, conclusions) in read {
         rule.conclusions = vec![None; outputs.len()];
         for (output, term) in conclusions {
-            rule.conclusions[output] = Some(outputs[output].terms.len());
-            outputs[output].terms.push(term);
+            let next = outputs[output].terms.len();
+            let place =
+                if term.name.is_empty() { next } else { *places.entry(key(output, &term)).or_insert(next) };
+            outputs[output].terms.extend((place == next).then_some(term));
+            rule.conclusions[output] = Some(place);
         }
         for (conclusion, output) in rule.conclusions.iter_mut().zip(&mut outputs).filter(|_| is_dense) {
             conclusion.get_or_insert_with(|| output.add(Consequent::Constant(0.0)));

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use anfis_rules::{Combine, Fallback, RuleBase, ShapeKind, Vocabulary, Wording, rounded, spoken};
+use anfis_rules::{
+    Combine, Fallback, Output, RuleBase, ShapeKind, Term, Vocabulary, Wording, rounded, spoken,
+};
 use anfis_table::{Encoding, Schema, Source};
 
 use super::phrases::{
-    AHEAD, ANYTHING_ELSE, AT_LEAST, AT_MOST, BLANK, FILE_COLUMNS, MAY_BE_MISSING, MISSING_MARKS, NUMBER,
-    ONE_OF, OPERATORS, READ_AS, THRESHOLD, UNUSED, other_level,
+    AHEAD, ANYTHING_ELSE, AT_LEAST, AT_MOST, BLANK, FILE_COLUMNS, MAMDANI_OPERATORS, MAY_BE_MISSING,
+    MISSING_MARKS, NUMBER, ONE_OF, OPERATORS, READ_AS, THRESHOLD, UNUSED, other_level,
 };
 
 const EXACT: usize = 17;
@@ -106,7 +108,7 @@ impl Writer<'_> {
                 "A rule's strength is the product of its conditions. It adds its points times its strength.",
             ),
             (
-                has_conditions && combine == Combine::WeightedAverage,
+                has_conditions && combine == Combine::WeightedAverage && !self.base.is_type_2(),
                 "The result is the mean of what the rules say, weighted by their strengths.",
             ),
             (self.wording.names_classes(), "The strongest rule names the class."),
@@ -120,20 +122,30 @@ impl Writer<'_> {
                 "The highest score wins. Each class's probability is in proportion to exp(score).",
             ),
         ];
-        lines.into_iter().filter(|(applies, _)| *applies).map(|(_, line)| line.to_owned()).collect()
+        let lines = lines.into_iter().filter(|(applies, _)| *applies).map(|(_, line)| line.to_owned());
+        lines.chain(self.base.key()).collect()
     }
 
     fn settings(&self, digits: usize) -> Vec<String> {
         let (schema, logic) = (self.schema, self.base.logic());
         let targets = schema.target().columns();
+        let has_words = self.base.outputs().iter().flat_map(|output| &output.terms).any(Term::is_word);
+        let has_ranges =
+            (has_words || logic.fallback == Fallback::MiddleOfRange) && logic.combine != Combine::WeightedSum;
+        let digits = if has_words || self.base.mamdani().is_some() { EXACT } else { digits + 2 };
         let mut lines = match schema.target().classes() {
             Some(labels) => vec![format!("predict {}: {ONE_OF} {}", spoken(&targets[0]), listed(labels))],
-            None if logic.fallback == Fallback::MiddleOfRange && logic.combine != Combine::WeightedSum => {
-                let line = |output: &anfis_rules::Output| {
-                    let [low, high] = [output.range.0, output.range.1].map(|end| rounded(end, digits + 2));
-                    format!("predict {}; from {low} to {high}", spoken(&output.name))
+            None if has_ranges => {
+                let line = |(at, output): (usize, &Output)| {
+                    let [low, high] = [output.range.0, output.range.1].map(|end| rounded(end, digits));
+                    let sets = self.wording.output_definitions(at).map(|sets| format!(": {sets}"));
+                    format!(
+                        "predict {}{}; from {low} to {high}",
+                        spoken(&output.name),
+                        sets.unwrap_or_default()
+                    )
                 };
-                self.base.outputs().iter().map(line).collect()
+                self.base.outputs().iter().enumerate().map(line).collect()
             }
             None => vec![format!("predict {}", listed(targets))],
         };
@@ -143,10 +155,17 @@ impl Writer<'_> {
         lines.extend(schema.threshold().map(|it| format!("{THRESHOLD} {}", rounded(it, EXACT))));
         lines.extend((schema.horizon() > 0).then(|| format!("{AHEAD} {}", schema.horizon())));
         let is_implied = self.base.start().is_some() || self.wording.names_classes();
+        let mamdani = self.base.mamdani();
         for (phrase, change) in OPERATORS {
+            let is_of_fallback = change(Default::default()).fallback == Fallback::MiddleOfRange;
             let is_of_combining = change(Default::default()).combine != Combine::WeightedAverage;
+            let goes_without_saying =
+                (is_of_combining && is_implied) || (is_of_fallback && mamdani.is_some());
+            lines.extend((change(logic) == logic && !goes_without_saying).then(|| phrase.to_owned()));
+        }
+        for (phrase, change) in MAMDANI_OPERATORS {
             lines.extend(
-                (change(logic) == logic && !(is_of_combining && is_implied)).then(|| phrase.to_owned()),
+                mamdani.filter(|&operators| change(operators) == operators).map(|_| phrase.to_owned()),
             );
         }
         // Only a file without a header needs them, and its columns are named 1, 2, 3 and so on.

@@ -40,7 +40,7 @@ pub(super) fn degree(kind: ShapeKind, x: &str, p: &[String]) -> String {
         ShapeKind::S => eased(rise(0)),
         ShapeKind::Z => eased(fall(0)),
         ShapeKind::LinearS => rise(0),
-        ShapeKind::LinearZ => fall(0),
+        ShapeKind::LinearZ => format!("IF({x}>={},0,{})", p[1], fall(0)),
         ShapeKind::Pi => format!("{}*{}", eased(rise(0)), eased(fall(2))),
     }
 }

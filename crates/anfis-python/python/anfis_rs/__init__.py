@@ -5,11 +5,23 @@ from ._chiu import ChiuClassifier
 from ._clustering import FuzzyCMeans, SubtractiveClustering
 from ._functions import FuzzyFunctionsClassifier, FuzzyFunctionsRegressor
 from ._load import load
-from ._results import Contribution, Explanation, Findings, HeldOut, History, OtherStyle, Report, Rules
+from ._results import (
+    Change,
+    Contribution,
+    Explanation,
+    Findings,
+    HeldOut,
+    History,
+    OtherStyle,
+    Refinement,
+    Report,
+    Rules,
+)
 
 __all__ = [
     "AnfisClassifier",
     "AnfisRegressor",
+    "Change",
     "ChiuClassifier",
     "Contribution",
     "Explanation",
@@ -20,6 +32,7 @@ __all__ = [
     "HeldOut",
     "History",
     "OtherStyle",
+    "Refinement",
     "Report",
     "Rules",
     "SubtractiveClustering",

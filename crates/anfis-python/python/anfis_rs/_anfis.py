@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _native
 from ._base import ATTRIBUTES, Predictor
-from ._data import Path
+from ._data import Doubles, Path
 from ._parameters import documented, warn
 from ._tasks import Classifier, Regressor
 
@@ -39,6 +39,9 @@ class _Anfis(Predictor):
     random_state: Any = None
     preset: str | None = None
     init: Path | None = None
+    lock: str | Sequence[str] | None = None
+    free: bool | None = None
+    type_2: bool | None = None
     order: int | None = None
     kernel: str | None = None
     kernel_width: float | str | None = None
@@ -52,6 +55,7 @@ class _Anfis(Predictor):
     step_decrease: float | None = None
     step_increase: float | None = None
     batch_size: int | None = None
+    population: int | None = None
     forgetting: float | None = None
     n_jobs: int | None = None
 
@@ -75,6 +79,10 @@ class _Anfis(Predictor):
         if "_model" not in vars(self):
             settings = {**self._settings(), "trainer": "online", "validation_fraction": "0"}
             return self._fit(X, y, sample_weight, None, settings, classes)
+        if self.lock:
+            raise ValueError(
+                "`lock` holds only in `fit`, and further rows in `partial_fit` would move its terms"
+            )
         examples = self._examples(self._inputs(X), y, sample_weight)
         settings = {
             name: text for name, text in self._settings().items() if name in ("forgetting", "balanced")
@@ -95,6 +103,16 @@ class AnfisRegressor(_Anfis, Regressor):
     """
 
     bounds: tuple[float | None, float | None] | None = None
+
+    def predict_output_interval(self, X: Any) -> tuple[Doubles, Doubles]:
+        """The left and right end of the interval whose middle is a type-2 system's prediction.
+
+        It shows how vague the sets are. For the size of the errors there is `predict_interval`.
+        """
+        ends, notes = self._fitted().output_intervals(self._inputs(X), self.n_jobs)
+        warn(notes)
+        left, right = np.hsplit(ends, 2)
+        return self._shaped(left), self._shaped(right)
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> AnfisRegressor:
         """Go on learning from more rows, by recursive least squares. The first rows place the sets."""

@@ -11,7 +11,17 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _columns, _data, _native, _parameters
 from ._data import Doubles, Examples, Inputs, Path
-from ._results import Contribution, Explanation, Findings, HeldOut, History, OtherStyle, Report, Rules
+from ._results import (
+    Contribution,
+    Explanation,
+    Findings,
+    HeldOut,
+    History,
+    OtherStyle,
+    Refinement,
+    Report,
+    Rules,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +39,8 @@ ATTRIBUTES = """
         "plain", or "precise" for any other kind of model.
     other_style_ : OtherStyle or None
         What the style that the default fit did not choose would give.
+    refinement_ : Refinement or None
+        What training changed in the rules of `init`.
     n_iter_ : int
         The rounds of training that ran.
     history_ : History or None
@@ -259,6 +271,7 @@ class Predictor(BaseEstimator):
         self.held_out_ = held_out and HeldOut(*held_out)
         other_style = model.other_style()
         self.style_, self.other_style_ = model.style(), other_style and OtherStyle(*other_style)
+        self.refinement_ = Refinement._of(model)
         self.feature_importances_ = np.array(model.importance())
         if len(self._given) > len(self._columns):
             shares = dict(zip(self._columns, model.importance(), strict=True))

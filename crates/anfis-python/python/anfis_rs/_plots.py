@@ -21,11 +21,13 @@ def sets(model: _native.Model, inputs: list[str] | None) -> Figure:
     figure = plt.figure(figsize=(4 * columns, 2.5 * rows), layout="constrained")
     for place, name in enumerate(names, 1):
         axes, (points, degrees) = figure.add_subplot(rows, columns, place), curves[name]
-        for label, values in degrees:
-            axes.plot(points, values, label=label)
+        for label, values, lower in degrees:
+            (line,) = axes.plot(points, values, label=label)
+            if lower is not None:
+                axes.fill_between(points, lower, values, color=line.get_color(), alpha=0.2, linewidth=0)
         axes.set_xlabel(name, parse_math=False)
         axes.set_ylabel("membership")
-        if len(degrees) <= _MOST_IN_LEGEND and all(label for label, _ in degrees):
+        if len(degrees) <= _MOST_IN_LEGEND and all(label for label, *_ in degrees):
             axes.legend(frameon=False, fontsize="small")
     return figure
 

@@ -146,3 +146,31 @@ class OtherStyle(NamedTuple):
     rules: int
     scores: list[float]
     errors: list[float]
+
+
+class Change(NamedTuple):
+    """A named set or term, as rule text gives it before and after training."""
+
+    variable: str
+    name: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Refinement:
+    """Given rules before and after training. The scores are on the training rows. It prints `summary`."""
+
+    changes: list[Change]
+    scores_before: list[float]
+    scores_after: list[float]
+    summary: str
+
+    @classmethod
+    def _of(cls, model: _native.Model) -> Refinement | None:
+        if (found := model.refinement()) is None:
+            return None
+        return cls([Change(*change) for change in found[0]], *found[1:])
+
+    def __repr__(self) -> str:
+        return self.summary.rstrip()

@@ -61,6 +61,11 @@ impl Wording<'_> {
             let (name, formula) = (self.output_name(output), self.formula(&consequent));
             let term = self.base.term(rule, output).map_or("", |term| &term.name);
             match consequent {
+                Consequent::Set { shape, negated } => {
+                    let set =
+                        if self.names_output_sets[output] { spoken(term) } else { self.output_shape(&shape) };
+                    Some(format!("{name} is {}{set}", if negated { "not " } else { "" }))
+                }
                 Consequent::Constant(points) if self.base.start().is_some() => (points != 0.0)
                     .then(|| format!("{name} {}{formula}", if points > 0.0 { "+" } else { "" })),
                 _ if term.is_empty() || self.class_column.is_some() => Some(format!("{name} = {formula}")),
@@ -85,7 +90,7 @@ impl Wording<'_> {
     }
 
     /// An indicator reads `[sex is F]`, and is 1 or 0.
-    fn formula(&self, consequent: &Consequent) -> String {
+    pub(super) fn formula(&self, consequent: &Consequent) -> String {
         let (slopes, constant) = consequent.slopes_and_constant();
         let indicator = |column: &str, level: &str| format!("[{} is {}]", spoken(column), spoken(level));
         let mut terms = Vec::new();

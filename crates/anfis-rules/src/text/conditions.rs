@@ -48,7 +48,8 @@ impl Wording<'_> {
             (Vocabulary::Words(words), _) => run(words).unwrap_or_default(),
             (Vocabulary::Named, _) => spoken(&set.name),
             (Vocabulary::Spelled, &[width, center]) if set.shape.kind() == ShapeKind::Gaussian => {
-                format!("about {} ± {}", self.position(input, center), rounded(width.abs(), self.digits))
+                let (center, width) = (self.position(input, center), rounded(width.abs(), self.digits));
+                format!("about {center} ± {width}{}", self.lower(&set.shape))
             }
             (Vocabulary::Spelled, _) => self.shape(input, &set.shape),
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::spelling::{rounded, spoken};
 use crate::words::usual_rank;
-use crate::{Input, Role, RuleBase, Shape, Words, indicator_spans};
+use crate::{FuzzySet, Input, Role, RuleBase, Shape, Words, indicator_spans};
 
 const USUAL_DIGITS: usize = 4;
 const EXACT: usize = 17;
@@ -36,6 +36,8 @@ pub struct Wording<'a> {
     pub(super) base: &'a RuleBase,
     pub(super) vocabularies: Vec<Vocabulary>,
     pub(super) levels: Vec<Levels>,
+    /// For each output, whether it has sets whose names each mean one of them.
+    pub(super) names_output_sets: Vec<bool>,
     pub(super) digits: usize,
     /// Set if the outputs are the classes of this column.
     pub(super) class_column: Option<String>,
@@ -43,7 +45,7 @@ pub struct Wording<'a> {
 }
 
 impl<'a> Wording<'a> {
-    /// Plain rules get all their digits, and others four.
+    /// Plain rules and an expert's words get all their digits, and others four.
     pub fn of(base: &'a RuleBase) -> Self {
         let levels = |indicators: Range<usize>| {
             let categories: Vec<_> =
@@ -59,7 +61,8 @@ impl<'a> Wording<'a> {
             base,
             vocabularies: base.inputs().iter().map(Vocabulary::of).collect(),
             levels: indicator_spans(base.inputs()).filter_map(levels).collect(),
-            digits: if base.is_plain() { EXACT } else { USUAL_DIGITS },
+            names_output_sets: base.outputs().iter().map(|output| are_distinct(&output.sets())).collect(),
+            digits: if base.is_plain() || base.concludes_in_words() { EXACT } else { USUAL_DIGITS },
             class_column: None,
             names_classes: false,
         }
@@ -106,6 +109,13 @@ impl<'a> Wording<'a> {
         Some(parts.join(", "))
     }
 
+    /// Likewise the named sets of a Mamdani output.
+    pub fn output_definitions(&self, output: usize) -> Option<String> {
+        let define = |set: &FuzzySet| format!("{} = {}", spoken(&set.name), self.output_shape(&set.shape));
+        let sets = || self.base.outputs()[output].sets().iter().map(define).collect::<Vec<_>>().join(", ");
+        self.names_output_sets.get(output)?.then(sets)
+    }
+
     /// One rule on one line, unless there is no such rule.
     pub fn sentence(&self, index: usize) -> Option<String> {
         Some(self.lines(index)?.join(if self.base.start() == Some(index) { "; " } else { " " }))
@@ -140,14 +150,31 @@ impl<'a> Wording<'a> {
         self.digits + if offset.is_finite() { offset.log10().clamp(0.0, 13.0) as usize } else { 0 }
     }
 
-    /// Such as `bell(2, 4, 6)`, with the parameters in the order of `.fis` files.
+    /// A shape on an input, such as `bell(2, 4, 6)`, with the parameters in the order of `.fis` files.
     pub(super) fn shape(&self, input: usize, shape: &Shape) -> String {
+        self.shape_with(shape, self.digits_for(input))
+    }
+
+    /// Outputs are sampled, so that a rounded corner could move the answer by a whole step.
+    pub(super) fn output_shape(&self, shape: &Shape) -> String {
+        self.shape_with(shape, EXACT)
+    }
+
+    fn shape_with(&self, shape: &Shape, digits_of_positions: usize) -> String {
         let number = |(&value, role): (&f64, &Role)| {
-            if *role == Role::Position { self.position(input, value) } else { rounded(value, self.digits) }
+            rounded(value, if *role == Role::Position { digits_of_positions } else { self.digits })
         };
         let parameters: Vec<String> =
             shape.parameters().iter().zip(shape.kind().roles()).map(number).collect();
-        format!("{}({})", shape.kind().name(), parameters.join(", "))
+        format!("{}({}){}", shape.kind().name(), parameters.join(", "), self.lower(shape))
+    }
+
+    /// For a type-2 set, such as ` lower(1, 0.2)`: the scale, and the lag or the two lags.
+    pub(super) fn lower(&self, shape: &Shape) -> String {
+        let Some(lower) = shape.lower() else { return String::new() };
+        let mut lags: Vec<String> = lower.lags().iter().map(|&lag| rounded(lag, self.digits)).collect();
+        lags.dedup();
+        format!(" lower({}, {})", rounded(lower.scale(), self.digits), lags.join(", "))
     }
 }
 
@@ -157,12 +184,17 @@ impl Vocabulary {
         if let Some(words) = Words::of(input) {
             return Self::Words(words);
         }
-        let mut seen = HashSet::new();
-        let are_distinct = input.sets.iter().all(|set| !set.name.is_empty() && seen.insert(&set.name));
         let mut ranked: Vec<_> =
             input.sets.iter().filter_map(|set| Some((usual_rank(&set.name)?, set.shape.center()))).collect();
         ranked.sort_by_key(|&(rank, _)| rank);
-        let is_named = are_distinct && ranked.is_sorted_by(|a, b| a.1 < b.1) && input.category.is_none();
-        if is_named && !input.sets.is_empty() { Self::Named } else { Self::Spelled }
+        let is_named =
+            are_distinct(&input.sets) && ranked.is_sorted_by(|a, b| a.1 < b.1) && input.category.is_none();
+        if is_named { Self::Named } else { Self::Spelled }
     }
+}
+
+/// Whether there are any sets, and each has a name of its own.
+fn are_distinct(sets: &[FuzzySet]) -> bool {
+    let mut seen = HashSet::new();
+    !sets.is_empty() && sets.iter().all(|set| !set.name.is_empty() && seen.insert(&set.name))
 }

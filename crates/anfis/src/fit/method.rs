@@ -31,6 +31,9 @@ pub(crate) enum Choice {
     Functions(FuzzyFunctions),
     Style(Style),
     Warps(bool),
+    Type2,
+    KeepMeaning(bool),
+    Locks(Vec<String>),
     Directions(Vec<(String, Direction)>),
 }
 
@@ -49,6 +52,9 @@ impl Choice {
             Self::Functions(_) => "functions",
             Self::Style(_) => "style",
             Self::Warps(_) => "warps",
+            Self::Type2 => "type_2",
+            Self::KeepMeaning(_) => "keep_meaning",
+            Self::Locks(_) => "lock",
             Self::Directions(all) => all.first().map_or("increasing", |(_, direction)| direction.name()),
         }
     }
@@ -68,7 +74,13 @@ impl FitMethod {
         let mut method = Self::implied_by(choices);
         for choice in choices {
             if !method.take(choice) {
-                return Err(Error::Inapplicable { name: choice.name(), method: method.name() });
+                let method = match choice {
+                    Choice::Locks(_) | Choice::KeepMeaning(_) => {
+                        "a fit that does not start from given rules".to_owned()
+                    }
+                    _ => method.name(),
+                };
+                return Err(Error::Inapplicable { name: choice.name(), method });
             }
         }
         match &method {
@@ -88,7 +100,7 @@ impl FitMethod {
                 Choice::Partition(Partition::Automatic) | Choice::Shape(ShapeKind::Gaussian) => {}
                 Choice::Partition(partition) => start = Some(Start::of(partition.clone())),
                 // The automatic fit cannot do as these ask, so the rules then come from c-means.
-                Choice::Trainer(_) | Choice::FirstOrder(false) | Choice::Shape(_) => {
+                Choice::Trainer(_) | Choice::FirstOrder(false) | Choice::Shape(_) | Choice::Type2 => {
                     start.get_or_insert(Start::of(Partition::Automatic));
                 }
                 _ => {}
@@ -157,6 +169,9 @@ fn take_partitioned(method: &mut Partitioned, choice: &Choice) -> bool {
         (_, Choice::Trainer(trainer)) => method.trainer = Some(trainer.clone()),
         (_, &Choice::Epochs(epochs)) => method.epochs = Some(epochs),
         (_, &Choice::FirstOrder(first_order)) => method.first_order = Some(first_order),
+        (Start::Given(_), Choice::Locks(names)) => method.locks.clone_from(names),
+        (Start::Given(_), &Choice::KeepMeaning(keeps)) => method.keeps_meaning = Some(keeps),
+        (_, Choice::Type2) => method.is_type_2 = true,
         (_, Choice::KeepOrder) => method.keep_order = true,
         (_, Choice::Partition(_)) => {}
         _ => return false,

@@ -3,6 +3,7 @@
 mod automatic;
 mod chiu;
 mod functions;
+mod given;
 mod job;
 mod method;
 mod partition;
@@ -15,6 +16,7 @@ mod selection;
 mod start;
 mod style;
 pub(crate) mod summary;
+mod type_2;
 mod weights;
 mod wild;
 

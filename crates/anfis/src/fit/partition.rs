@@ -15,7 +15,8 @@ pub enum Partition {
     Subtractive(Subtractive),
     /// One rule per c-means cluster, plain or with a kernel. Columns are always scaled by their range.
     CMeans(FuzzyCMeans),
-    /// Rules written by hand or read from a file. They keep their order and their sets' names.
+    /// Rules written by hand or read from a file. They keep their order, and by default
+    /// [their meaning](crate::Estimator::keep_meaning). A Mamdani system becomes a Sugeno one.
     Rules(RuleBase),
 }
 

@@ -6,6 +6,7 @@ use anfis_train::{Method, Trained, Trainer};
 
 use super::job::{Job, Outcome, simplest_good};
 use super::start::Start;
+use super::type_2;
 
 /// The most parameters for which Levenberg-Marquardt is the default, and the largest linear system
 /// for which hybrid learning is.
@@ -21,11 +22,24 @@ pub(crate) struct Partitioned {
     pub epochs: Option<usize>,
     pub first_order: Option<bool>,
     pub keep_order: bool,
+    pub is_type_2: bool,
+    /// These two apply to the trainer of given rules.
+    pub keeps_meaning: Option<bool>,
+    pub locks: Vec<String>,
 }
 
 impl Partitioned {
     pub fn new(start: Start) -> Self {
-        Self { start, trainer: None, epochs: None, first_order: None, keep_order: false }
+        Self {
+            start,
+            trainer: None,
+            epochs: None,
+            first_order: None,
+            keep_order: false,
+            is_type_2: false,
+            keeps_meaning: None,
+            locks: Vec::new(),
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -95,15 +109,21 @@ impl Partitioned {
     fn train(&self, job: &Job, start: &Start) -> Result<(Trained, Trainer)> {
         let base = start.generate(job, job.training)?;
         let trainer = self.trainer_for(job, &base);
-        Ok((trainer.train(&base, job.training, job.checking, job.observer)?, trainer))
+        let train = |base: &RuleBase| trainer.train(base, job.training, job.checking, job.observer);
+        let mut trained = train(&base)?;
+        if self.is_type_2 && !base.is_type_2() {
+            trained = train(&type_2::with_lower_functions(&trained.rules)?)?;
+        }
+        Ok((trained, trainer))
     }
 
     fn trainer_for(&self, job: &Job, base: &RuleBase) -> Trainer {
         let chosen_order = self.first_order.or(self.trainer.as_ref().and_then(Trainer::chosen_first_order));
         // Given rules keep their order.
-        let first_order =
-            chosen_order.unwrap_or(!matches!(self.start, Start::Given(_)) || base.is_first_order());
-        // Moving the sets one by one would undo the words that they share.
+        let has_constants = matches!(self.start, Start::Given(_)) && !base.is_first_order();
+        let order = chosen_order.or(has_constants.then_some(false));
+        let first_order = order.unwrap_or(true);
+        // The peaks of plain rules are round numbers, and stay unless more is asked for.
         let keeps_words = base.is_plain() && self.epochs.is_none();
         let usual = if keeps_words { Method::LeastSquares } else { usual_method(job, base, first_order) };
         let mut trainer = self.trainer.clone().unwrap_or_else(|| Trainer::new(usual));
@@ -111,7 +131,14 @@ impl Partitioned {
             trainer = trainer.epochs(epochs);
         }
         let seed = trainer.chosen_seed().unwrap_or(job.seed);
-        trainer.seed(seed).first_order(first_order)
+        if let Some(first_order) = order {
+            trainer = trainer.first_order(first_order);
+        }
+        let is_given = matches!(self.start, Start::Given(_));
+        if let Some(keeps_meaning) = if is_given { self.keeps_meaning } else { Some(false) } {
+            trainer = trainer.keep_meaning(keeps_meaning);
+        }
+        self.locks.iter().fold(trainer.seed(seed), Trainer::lock)
     }
 }
 

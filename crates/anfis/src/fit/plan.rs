@@ -15,7 +15,7 @@ use super::method::FitMethod;
 use super::score::Unseen;
 use super::start::Start;
 use super::weights::ClassWeights;
-use super::{summary, wild};
+use super::{given, summary, wild};
 use crate::dataset::{Arrangement, picked};
 use crate::model::Predictor;
 use crate::{Dataset, Model};
@@ -97,9 +97,12 @@ impl Plan<'_> {
         };
         let all = &rows.tamed.examples;
         let fitted = match &self.method {
-            _ if self.starts_from_given_rules() => outcome.fitted,
+            _ if let Some(trained) = self.given_rules().and(outcome.fitted.rules()) => {
+                Predictor::of_rules(given::renamed(trained, data.variables())?, all.has_classes())
+            }
+            // What online learning remembers is in the order of the rules.
             FitMethod::Partitioned(method) => {
-                summary::made_readable(outcome.fitted, all, !method.keep_order)?
+                summary::made_readable(outcome.fitted, all, !method.keep_order && outcome.memory.is_none())?
             }
             FitMethod::Automatic(_) if outcome.fitted.rules().is_some_and(RuleBase::is_plain) => {
                 schema = schema.with_stand_ins(|indicators, shares| {
@@ -113,6 +116,9 @@ impl Plan<'_> {
         record.method = outcome.method;
         record.history = outcome.history;
         record.memory = outcome.memory;
+        if let Some((before, after)) = self.given_rules().zip(fitted.rules()) {
+            record.refinement = Some(given::refinement(before, after, &schema, given)?);
+        }
         record.checksum = Some(given.checksum());
         for (source, span) in schema.spans() {
             match directions.iter().find(|(input, _)| *input == span.start) {
@@ -156,7 +162,7 @@ impl Plan<'_> {
     /// What could make the score mislead.
     fn caveats(&self, data: &Dataset, record: &Record) -> Vec<Note> {
         let Some(held_out) = &record.held_out else { return Vec::new() };
-        let is_given = self.starts_from_given_rules();
+        let is_given = self.given_rules().is_some();
         let mut notes =
             Vec::from_iter((is_given && held_out.scoring != Scoring::Validation).then_some(Note::GivenRules));
         let classes = ColumnSummary::weighted(data.examples.targets(), data.examples.weights());
@@ -175,8 +181,11 @@ impl Plan<'_> {
         arrangement.full_folds(if arrangement.bundles() < MIDDLING { FOLDS } else { FEWER_FOLDS }, self.seed)
     }
 
-    pub fn starts_from_given_rules(&self) -> bool {
-        matches!(&self.method, FitMethod::Partitioned(it) if matches!(it.start, Start::Given(_)))
+    pub fn given_rules(&self) -> Option<&RuleBase> {
+        match &self.method {
+            FitMethod::Partitioned(method) if let Start::Given(base) = &method.start => Some(base),
+            _ => None,
+        }
     }
 
     fn is_automatic(&self) -> bool {

@@ -41,7 +41,7 @@ impl Plan<'_> {
         if !self.selects_inputs {
             return self.fit_all_inputs(data, validation, observer);
         }
-        if self.starts_from_given_rules() {
+        if self.given_rules().is_some() {
             return Err(Error::Inapplicable { name: "select_inputs", method: "given rules".to_owned() });
         }
         validation.map_or(Ok(()), |rows| rows.require_columns_of(&data.schema))?;

@@ -74,7 +74,7 @@ impl Start {
                 generate::grid(variables, &sets.repeat(rows.inputs().columns()))
             }
             Self::Grid(sets) => generate::grid(variables, sets),
-            Self::Given(base) => rows.require_shape_of(base).and_then(|()| renamed(base, variables)),
+            Self::Given(base) => rows.require_shape_of(base).and_then(|()| with_categories(base, variables)),
             Self::Clusters { clustering, shape: ShapeKind::Gaussian, .. } => clustering.generate(job, rows),
             Self::Clusters { clustering, shape, .. } => {
                 generate::reshaped(clustering.generate(job, rows)?, *shape)
@@ -173,14 +173,10 @@ pub(crate) fn default_c_means(rows: &Examples) -> FuzzyCMeans {
     })
 }
 
-fn renamed(base: &RuleBase, variables: Variables) -> Result<RuleBase> {
-    let (mut inputs, mut outputs, rules, logic) = base.clone().into_parts();
+fn with_categories(base: &RuleBase, variables: Variables) -> Result<RuleBase> {
+    let (mut inputs, outputs, rules, logic) = base.clone().into_parts();
     for (input, new) in inputs.iter_mut().zip(variables.inputs) {
-        input.name = new.name;
         input.category = new.category.filter(|_| input.warp.is_none());
-    }
-    for (output, new) in outputs.iter_mut().zip(variables.outputs) {
-        output.name = new.name;
     }
     RuleBase::new(inputs, outputs, rules, logic)
 }

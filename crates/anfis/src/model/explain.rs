@@ -1,14 +1,18 @@
 //! Taking one prediction apart, and laying the parts out like a receipt.
 
+use std::collections::HashMap;
+
 use anfis_core::{Result, Samples, UncheckedSamples, check};
 use anfis_formats::text::wording;
 use anfis_model::{Contribution, Coverage, Explanation, Readout};
-use anfis_rules::{RuleBase, Vocabulary, percent, rounded, spoken};
+use anfis_rules::{FuzzySet, RuleBase, Vocabulary, percent, rounded, spoken};
 
 use super::{Model, Predictor};
 
 /// In a weighted mean, rules with a smaller share are added up in one line.
 const NEGLIGIBLE: f64 = 0.005;
+/// A word with a lower degree is not said to hold.
+const FAINTEST: f64 = 1e-9;
 const DIGITS: usize = 6;
 
 impl Model {
@@ -65,14 +69,18 @@ impl Model {
         let (names, sentences) = (self.schema.target().outputs(), self.sentences());
         let base = self.labeled_rules();
         let mut paragraphs: Vec<String> = base.iter().map(|base| self.degrees_in_words(base, row)).collect();
+        // There a share does not follow from the strengths at a glance.
+        let shows_strengths = base.as_ref().is_some_and(|base| base.mamdani().is_some() || base.is_type_2());
+        paragraphs
+            .extend(base.iter().map(|base| base.key().iter().map(|line| format!("{line}\n")).collect()));
         for &output in outputs {
-            let Explanation { value, contributions, coverage, .. } = &explanations[output];
+            let Explanation { value, contributions, coverage, interval, .. } = &explanations[output];
             let name = base
                 .as_ref()
                 .map_or(spoken(&names[output]), |base| wording(&self.schema, base).output_name(output));
             let mut lines = match base.as_ref().and_then(RuleBase::start) {
                 Some(start) => added_points(contributions, start, &sentences),
-                None => weighted_values(contributions, &sentences),
+                None => weighted_values(contributions, &sentences, shows_strengths),
             };
             lines.push([String::new(), String::new(), rounded(*value, DIGITS), format!("total: {name}")]);
             if self.classes().is_none()
@@ -93,7 +101,14 @@ impl Model {
                 }
                 _ => "",
             };
-            paragraphs.push(aligned(&lines) + remark);
+            let ends = interval.map(|(left, right)| {
+                format!(
+                    "That is the middle of the interval from {} to {}.\n",
+                    rounded(left, DIGITS),
+                    rounded(right, DIGITS)
+                )
+            });
+            paragraphs.push(aligned(&lines) + remark + &ends.unwrap_or_default());
         }
         paragraphs.push(self.verdict(predicted.values(), &explanations, outputs));
         paragraphs.retain(|paragraph| !paragraph.is_empty());
@@ -122,12 +137,18 @@ impl Model {
                     rounded(read[at], DIGITS)
                 ));
             }
-            let Vocabulary::Words(words) = wording.vocabulary(at)? else { return None };
-            let degrees = words.sets().into_iter().map(|set| (set.name, set.shape.degree(value)));
-            let holding: Vec<String> = degrees
-                .filter(|it| it.1 > 0.0)
-                .map(|(word, degree)| format!("{word} {}", rounded(degree, 4)))
-                .collect();
+            let sets = match wording.vocabulary(at)? {
+                Vocabulary::Words(words) => words.sets(),
+                Vocabulary::Named => input.sets.clone(),
+                Vocabulary::Spelled => return None,
+            };
+            let holds = |set: &FuzzySet| {
+                let degree = set.shape.degree(value);
+                let text = format!("{} {}", set.name, between(set.shape.lower_degree(value, degree), degree));
+                (degree > FAINTEST).then_some(text)
+            };
+            let mut holding: Vec<String> = sets.iter().filter_map(holds).collect();
+            holding.extend(holding.is_empty().then(|| "in none of its sets".to_owned()));
             Some(format!(
                 "{} = {} is {}\n",
                 spoken(&base.inputs()[at].name),
@@ -170,9 +191,20 @@ fn log_odds(scores: &[Explanation]) -> Vec<Explanation> {
     let less = |own: &Explanation, other: &Explanation| {
         let mut odds = own.clone();
         odds.value -= other.value;
-        for (part, other) in odds.contributions.iter_mut().zip(&other.contributions) {
-            part.value -= other.value;
+        odds.interval =
+            own.interval.zip(other.interval).map(|(own, other)| (own.0 - other.1, own.1 - other.0));
+        let others: HashMap<usize, &Contribution> =
+            other.contributions.iter().map(|it| (it.rule, it)).collect();
+        for part in &mut odds.contributions {
+            let Some(other) = others.get(&part.rule) else { continue };
             part.amount -= other.amount;
+            // With type-2 sets, a rule has another share in each class's score.
+            if part.share == other.share {
+                part.value -= other.value;
+            } else {
+                part.share = part.share.midpoint(other.share);
+                part.value = part.amount / part.share.max(f64::MIN_POSITIVE);
+            }
         }
         odds
     };
@@ -200,7 +232,7 @@ fn added_points(contributions: &[Contribution], start: usize, sentences: &[Strin
         .collect()
 }
 
-fn weighted_values(contributions: &[Contribution], sentences: &[String]) -> Vec<Line> {
+fn weighted_values(contributions: &[Contribution], sentences: &[String], shows_strengths: bool) -> Vec<Line> {
     let (main, rest): (Vec<&Contribution>, Vec<_>) =
         contributions.iter().partition(|it| it.share >= NEGLIGIBLE);
     let line = |part: &Contribution| {
@@ -208,7 +240,15 @@ fn weighted_values(contributions: &[Contribution], sentences: &[String]) -> Vec<
             percent(part.share),
             format!("× {} =", rounded(part.value, DIGITS)),
             rounded(part.amount, DIGITS),
-            numbered(part, sentences),
+            if shows_strengths {
+                format!(
+                    "{} (strength {})",
+                    numbered(part, sentences),
+                    between(part.lower_strength, part.strength)
+                )
+            } else {
+                numbered(part, sentences)
+            },
         ]
     };
     let (share, amount) = rest.iter().fold((0.0, 0.0), |sums, it| (sums.0 + it.share, sums.1 + it.amount));
@@ -220,6 +260,11 @@ fn weighted_values(contributions: &[Contribution], sentences: &[String]) -> Vec<
         .chain(main.into_iter().map(line))
         .chain(others)
         .collect()
+}
+
+/// A degree or strength, which for type-2 sets has two ends.
+fn between(lower: f64, upper: f64) -> String {
+    if lower == upper { rounded(upper, 4) } else { format!("{} to {}", rounded(lower, 4), rounded(upper, 4)) }
 }
 
 fn numbered(part: &Contribution, sentences: &[String]) -> String {

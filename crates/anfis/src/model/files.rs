@@ -4,11 +4,12 @@ use std::path::Path;
 
 use anfis_core::{Error, Locate, Result, ensure, error};
 use anfis_formats::json::model::{self as file, Contents};
-use anfis_formats::{c, fis};
+use anfis_formats::{c, fis, foreign};
 use anfis_model::Inference;
 use anfis_rules::RuleBase;
 use anfis_table::Encoding;
 
+use super::text::special_kind;
 use super::{Model, Predictor};
 
 /// The name of a C function or `.fis` system, and whether C computes in `float`.
@@ -57,9 +58,13 @@ impl Model {
         if text.trim_start().starts_with('{') {
             return Self::from_json(&text);
         }
+        Self::from_rules_as_text(&text).or_else(|cause| foreign::check_text(&text).and(Err(cause)))
+    }
+
+    fn from_rules_as_text(text: &str) -> Result<Self> {
         let lower = text.to_ascii_lowercase();
         if lower.lines().any(|line| line.trim_start().starts_with("[system]")) {
-            return Self::from_rules(fis::read(&text)?);
+            return Self::from_rules(fis::read(text)?);
         }
         let is_grammar = |word: &str| ["if", "then", "always", "starts", "predict"].contains(&word);
         ensure!(
@@ -68,7 +73,7 @@ impl Model {
             "this is neither an anfis model nor a .fis file, nor has it rules such as \"if x is \
              high then y +3\""
         );
-        Self::from_text(&text)
+        Self::from_text(text)
     }
 
     /// Opens a model file, a `.fis` file or rule text.
@@ -77,7 +82,10 @@ impl Model {
     /// If it cannot be read, and as [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(&anfis_disk::read(path)?).map_err(|cause| cause.in_file(path.display()))
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        Self::from_bytes(&anfis_disk::read(path)?)
+            .or_else(|cause| foreign::check_extension(&extension).and(Err(cause)))
+            .map_err(|cause| cause.in_file(path.display()))
     }
 
     /// Writes a model file, whole or not at all.
@@ -96,6 +104,7 @@ impl Model {
     pub fn export(&self, path: impl AsRef<Path>, settings: &ExportSettings) -> Result<Vec<String>> {
         let path = path.as_ref();
         let format = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        foreign::check_extension(&format).map_err(|cause| cause.in_file(path.display()))?;
         if !["rules", "xlsx", "fis", "c", "onnx", "json"].contains(&format.as_str()) {
             return Err(error!(Unsupported, "the name must end in .rules, .xlsx, .fis, .c, .onnx or .json")
                 .in_file(path.display()));
@@ -110,6 +119,14 @@ impl Model {
                 return Err(error!(
                     Unsupported,
                     "fuzzy functions have no rules, so a .{format} file cannot hold them; use .json"
+                ));
+            }
+            ("xlsx" | "onnx", Predictor::Rules(inference))
+                if let Some(kind) = special_kind(inference.rules()) =>
+            {
+                return Err(error!(
+                    Unsupported,
+                    "a .{format} file cannot hold {kind} rules; export them as .c or .fis"
                 ));
             }
             ("rules", _) => self.to_text()?.into_bytes(),

@@ -173,15 +173,18 @@ impl Model {
     /// # Errors
     /// If the rows are not finite or have the wrong width.
     pub fn predict(&self, inputs: &(impl AsSamples + ?Sized)) -> Result<Matrix> {
-        let outputs = self.predictor.predict(&inputs.as_samples()?)?;
+        Ok(self.within_bounds(self.predictor.predict(&inputs.as_samples()?)?))
+    }
+
+    fn within_bounds(&self, outputs: Matrix) -> Matrix {
         let columns = outputs.columns();
         let mut values = outputs.into_values();
         self.schema.bounds().clamp(&mut values);
-        Ok(Matrix::computed(values, columns))
+        Matrix::computed(values, columns)
     }
 
     /// Writes the outputs for one row. A rule base allocates nothing, unless it warps or holds over 64
-    /// inputs.
+    /// inputs, or is Mamdani or type-2 and this is the thread's first call.
     ///
     /// # Errors
     /// If the row is not finite, or either slice has the wrong length.
@@ -199,6 +202,21 @@ impl Model {
     /// As [`Schema::encode`].
     pub fn predict_table(&self, table: &Table) -> Result<Matrix> {
         self.predict(&self.schema.encode(table)?)
+    }
+
+    /// For a type-2 system, the left and the right end of the interval whose middle is each output, within
+    /// any bounds. It shows how vague the sets are, and is no interval of errors.
+    ///
+    /// # Errors
+    /// As [`predict`](Self::predict), and if this is no type-2 system that predicts numbers.
+    pub fn output_intervals(&self, inputs: &(impl AsSamples + ?Sized)) -> Result<[Matrix; 2]> {
+        let (Predictor::Rules(inference), None) = (&self.predictor, self.classes()) else {
+            return Err(error!(
+                Incompatible,
+                "only type-2 rules that predict numbers have an interval of their own"
+            ));
+        };
+        Ok(inference.output_intervals(&inputs.as_samples()?)?.map(|ends| self.within_bounds(ends)))
     }
 
     /// The class of each row: the likeliest, or as the threshold says.

@@ -10,9 +10,9 @@ use crate::Dataset;
 use crate::fit::{ClassWeights, summary};
 
 impl Model {
-    /// Goes on learning from new rows, in order, by recursive least squares. The sets stay. At each
-    /// row the past is discounted by `forgetting`; 1 forgets nothing. Held-out scores and intervals are
-    /// withdrawn, since they describe the old model.
+    /// Goes on learning from new rows, in order, by recursive least squares. The sets stay, and named terms
+    /// keep their order. At each row the past is discounted by `forgetting`; 1 forgets nothing. Held-out
+    /// scores and intervals are withdrawn, since they describe the old model.
     ///
     /// # Errors
     /// If this is no ANFIS model, the rows have other columns, or the observer cancels.
@@ -32,8 +32,10 @@ impl Model {
         let data = &ClassWeights::default().apply(data, data)?;
         let memory =
             self.record.memory.clone().map_or_else(|| Memory::assumed(base, self.record.rows), Ok)?;
-        let trainer =
-            Trainer::online().first_order(base.is_first_order()).forgetting(forgetting).resume(memory);
+        let mut trainer = Trainer::online().forgetting(forgetting).resume(memory);
+        if !base.is_first_order() {
+            trainer = trainer.first_order(false);
+        }
         let Trained { rules, history, memory, .. } = trainer.train(base, &data.examples, None, observer)?;
         let mut record = self.record.clone();
         record.method = "online learning from an earlier model".to_owned();
@@ -41,6 +43,7 @@ impl Model {
         record.history = Some(history);
         record.held_out = None;
         record.other_style = None;
+        record.refinement = None;
         record.residuals.clear();
         record.spreads.clear();
         record.checksum = None;

@@ -27,8 +27,8 @@ impl Model {
             ("rule", numbers(&|at| Some(if base.start() == Some(at) { 0.0 } else { at as f64 + 1.0 }))),
             ("conditions", texts(&|at| wording.conditions(&base.rules()[at]))),
         ])?;
-        for output in
-            (usize::from(wording.gives_log_odds())..base.outputs().len()).filter(|_| !base.is_first_order())
+        let has_constants = !base.is_first_order() && base.mamdani().is_none();
+        for output in (usize::from(wording.gives_log_odds())..base.outputs().len()).filter(|_| has_constants)
         {
             let constant = |at: usize| {
                 wording.consequents(&base.rules()[at]).into_iter().find_map(|said| match said {
@@ -76,7 +76,7 @@ impl Model {
     }
 
     /// Each row's degree in each word of the [`word_table`](Self::word_table), in columns named like `age is
-    /// low`.
+    /// low`. A type-2 set also has a column like `age is low (lower)`.
     ///
     /// # Errors
     /// If these are fuzzy functions, or the rows are not finite or have the wrong width.
@@ -84,14 +84,17 @@ impl Model {
         let (base, inputs) = (self.rules_for_tables()?, inputs.as_samples()?);
         inputs.require_columns(self.schema.width())?;
         let read = base.reading().apply(&inputs);
-        let column = |(input, set): (usize, FuzzySet)| {
-            let degrees = read.column(input).map(|value| set.shape.degree(value));
-            (
-                format!("{} is {}", base.inputs()[input].name_in_rules(), set.name),
-                Cells::Numbers(degrees.collect()),
-            )
-        };
-        Table::from_columns(words(&base, &wording(&self.schema, &base)).into_iter().map(column))
+        let mut columns = Vec::new();
+        for (input, FuzzySet { name, shape }) in words(&base, &wording(&self.schema, &base)) {
+            let name = format!("{} is {name}", base.inputs()[input].name_in_rules());
+            columns
+                .push((name.clone(), Cells::Numbers(read.column(input).map(|x| shape.degree(x)).collect())));
+            if shape.lower().is_some() {
+                let degrees = read.column(input).map(|x| shape.lower_degree(x, shape.degree(x)));
+                columns.push((format!("{name} (lower)"), Cells::Numbers(degrees.collect())));
+            }
+        }
+        Table::from_columns(columns)
     }
 
     /// For each row, the factor on what each rule or cluster says: a plain rule's strength, and otherwise the

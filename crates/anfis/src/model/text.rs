@@ -159,8 +159,11 @@ impl Model {
                 .and_then(|read| read.predict_table(table))
                 .is_ok_and(|read| are_close(own, &read))
         };
-        let mut texts =
-            DIGITS.iter().map(|&digits| (digits, text::write(&self.schema, base, digits, &comments)));
+        // Its author chose the numbers of such a system.
+        let fewest = if self.record.rows == 0 && special_kind(base).is_some() { DIGITS.len() - 1 } else { 0 };
+        let mut texts = DIGITS[fewest..]
+            .iter()
+            .map(|&digits| (digits, text::write(&self.schema, base, digits, &comments)));
         let is_exact = |digits: usize| base.is_plain() || digits == DIGITS[DIGITS.len() - 1];
         texts.find(|(digits, text)| is_exact(*digits) || keeps_predictions(text)).unwrap_or_default().1
     }
@@ -240,8 +243,19 @@ impl Model {
                     if base.reading().warps.is_empty() { "" } else { " on warped inputs" }
                 )
             }
+            Some(base) if let Some(kind) = special_kind(base) => format!("{count} {kind} rule{plural}"),
             Some(_) => format!("{count} rule{plural}"),
         }
+    }
+}
+
+/// What rules are called that are not type-1 Sugeno rules.
+pub(super) fn special_kind(base: &RuleBase) -> Option<&'static str> {
+    match (base.is_type_2(), base.mamdani().is_some()) {
+        (false, false) => None,
+        (false, true) => Some("Mamdani"),
+        (true, false) => Some("type-2"),
+        (true, true) => Some("type-2 Mamdani"),
     }
 }
 

@@ -13,13 +13,15 @@ use crate::{Chiu, Dataset, Estimator, Model, Partition, Schema, Style};
 
 const PARTITIONS: [&str; 6] = ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
 const STYLES: [Style; 3] = [Style::Auto, Style::Plain, Style::Precise];
-const TRAINERS: [(&str, Option<Method>); 6] = [
+const TRAINERS: [(&str, Option<Method>); 8] = [
     ("auto", None),
     ("least-squares", Some(Method::LeastSquares)),
     ("hybrid", Some(Method::Hybrid)),
     ("backprop", Some(Method::Backprop)),
     ("online", Some(Method::Online)),
     ("lm", Some(Method::LevenbergMarquardt)),
+    ("pso", Some(Method::ParticleSwarm)),
+    ("ga", Some(Method::Genetic)),
 ];
 
 impl Options {
@@ -68,7 +70,8 @@ impl Options {
         observer: &dyn Observer,
     ) -> Result<Model> {
         self.begin();
-        let goes_on = validation.is_none() && model.schema().encodes_like(data.schema());
+        let is_restyled = ["lock", "free", "type_2"].iter().any(|name| self.has(name));
+        let goes_on = validation.is_none() && !is_restyled && model.schema().encodes_like(data.schema());
         if !goes_on || self.method(false)? != Some(Method::Online) {
             return self.fit(data, validation, Some(model.rules_to_train()?), observer);
         }
@@ -156,6 +159,13 @@ impl Options {
             Some(method) => estimator.trainer(self.trainer(method, preset)?),
             None => self.apply("epochs", estimator, Estimator::epochs)?,
         };
+        if self.get("type_2")? == Some(true) {
+            estimator = estimator.type_2();
+        }
+        if self.get("free")? == Some(true) {
+            estimator = estimator.keep_meaning(false);
+        }
+        estimator = self.list::<String>("lock")?.into_iter().fold(estimator, Estimator::lock);
         let Some(base) = start else { return self.with_partition(estimator, data, preset) };
         if self.is("partition", "auto") {
             self.text("partition");
@@ -210,6 +220,7 @@ impl Options {
         let any = |names: &[&str]| names.iter().any(|name| self.has(name));
         Ok(named.or(match () {
             _ if any(&["batch"]) => Some(Method::Backprop),
+            _ if any(&["population"]) => Some(Method::ParticleSwarm),
             _ if any(&["forgetting"]) => Some(Method::Online),
             _ if preset || any(&["step", "step_decrease", "step_increase", "ridge", "patience"]) => {
                 Some(Method::Hybrid)
@@ -232,6 +243,9 @@ impl Options {
             Method::Backprop => {
                 trainer = self.apply("step", trainer, Trainer::step)?;
                 trainer = self.apply("batch", trainer, Trainer::batch)?;
+            }
+            Method::ParticleSwarm | Method::Genetic => {
+                trainer = self.apply("population", trainer, Trainer::population)?
             }
             // Any other method iterates, and has no further setting.
             _ => {}

@@ -115,9 +115,19 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
         "trainer",
         "NAME",
         FIT_OR_COMPARE,
-        "How rules are trained: auto, least-squares, hybrid, backprop, online or lm",
+        "How rules are trained: auto, least-squares, hybrid, backprop, online, lm, pso or ga",
     )
     .by_default("auto"),
+    switch("type_2", FIT, "Train interval type-2 sets"),
+    setting(
+        "lock",
+        "A,B",
+        FIT,
+        "Sets, terms, variables or rules of the given system that must not move, such as hot or rule 3",
+    ),
+    switch("free", FIT, "Let the given system lose its shared terms, order and ranges")
+        .in_rust("keep_meaning")
+        .fine(),
     setting("rules", "N", FIT_OR_COMPARE, "The number of rules, for any partition but a grid")
         .by_default("chosen")
         .in_python("n_rules"),
@@ -198,6 +208,7 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
         .by_default("128")
         .in_python("batch_size")
         .fine(),
+    setting("population", "N", FIT, "The candidates in each round of pso or ga").by_default("30").fine(),
     setting("forgetting", "F", FIT, "Online learning's discount of the past").by_default("1").fine(),
     switch("two_sided", FIT, "Give each side of a set of Chiu's classifier its own width").fine(),
     switch("improved", FIT, "Use improved fuzzy functions, whose clusters also follow the errors").fine(),

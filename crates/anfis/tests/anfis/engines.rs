@@ -4,10 +4,13 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
+use anfis::rules::{Combine, Defuzzifier, Logic, RuleBase};
 use anfis::{
     Chiu, Classifier, Dataset, ExportSettings, Matrix, Model, Partition, Regressor, ShapeKind, Style,
 };
-use anfis_testkit::{naive_outputs, random_rule_base, uniform};
+use anfis_testkit::{
+    all_mamdani_operators, naive_outputs, random_mamdani, random_rule_base, random_type_2, uniform,
+};
 
 use crate::{decades, grades, predict, waves};
 
@@ -103,6 +106,72 @@ fn fuzzylite_agrees_on_our_fis_files() {
             }
         }
         assert!(printed.lines().filter(|line| !line.contains("nan")).count() > 40);
+    }
+}
+
+#[test]
+fn fuzzylite_agrees_on_mamdani_systems_within_the_sampling_error() {
+    if !is_installed("fuzzylite") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let rows = uniform(60, 2, 4);
+    let lines: String = rows.iter().map(|row| format!("{} {}\n", row[0], row[1])).collect();
+    std::fs::write(folder.path().join("rows.fld"), lines).unwrap();
+    let text = "predict y: low = trapezoid(0, 10, 25, 45), mid = pi(30, 47, 57, 70), \
+        high = trapezoid(60, 75, 90, 100); from 0 to 100
+        a: low = triangle(-1, 0, 1), high = triangle(0, 1, 2); from 0 to 1
+        b: low = gaussian(0.4, 0), high = gaussian(0.4, 1); from 0 to 1
+        if a is low and b is low then y is low
+        if a is high or b is high then y is mid with weight 0.4
+        if a is low and b is high then y is mid with weight 0.3
+        if a is high and b is not low then y is high";
+    // Where sets overlap, their sum has narrow peaks, and which is highest depends on the points.
+    let apart = text.replace("25, 45)", "25, 30)").replace("(60, 75", "(70, 75");
+    for operators in all_mamdani_operators() {
+        let is_by_area = [Defuzzifier::Centroid, Defuzzifier::Bisector].contains(&operators.defuzzifier);
+        let given = Model::from_text(if is_by_area { text } else { &apart }).unwrap();
+        let (inputs, outputs, rules, logic) = given.rules_to_train().unwrap().into_parts();
+        let logic = Logic { combine: Combine::Mamdani(operators), ..logic };
+        let model = Model::from_rules(RuleBase::new(inputs, outputs, rules, logic).unwrap()).unwrap();
+        model.export(folder.path().join("model.fis"), &ExportSettings::default()).unwrap();
+        let arguments = "-i model.fis -if fis -of fld -d rows.fld -decimals 9 -dheader false -dinputs false";
+        let printed = run(folder.path(), "fuzzylite", arguments);
+        let theirs: Vec<f64> = printed.split_whitespace().map(|it| it.parse().expect(&printed)).collect();
+        // It samples midway between our points, which are 1 apart, and each of us can miss a place by a step.
+        let tolerance = if operators.defuzzifier == Defuzzifier::Centroid { 0.1 } else { 1.5 };
+        let gap = anfis_testkit::largest_gap(&theirs, &predict(&model, &rows));
+        assert!(gap <= tolerance, "{operators:?}: {gap}");
+    }
+}
+
+#[test]
+fn compiled_c_agrees_on_mamdani_and_type_2_systems() {
+    if !is_installed("cc") {
+        return;
+    }
+    let operators = all_mamdani_operators().into_iter().zip(0..);
+    let mamdani = operators.map(|(operators, seed)| random_mamdani(seed, operators, seed % 10 == 5));
+    let (ordinary, single) = (uniform(20, 3, 3), ExportSettings { float: true, ..ExportSettings::default() });
+    for base in mamdani.chain((0..12).map(random_type_2)) {
+        let is_smooth = base.mamdani().is_none_or(|it| it.defuzzifier == Defuzzifier::Centroid);
+        // Far out, a degree rounds to 1 here and not in C's logarithms. Its negation then fires only there.
+        let rows = rows().select_rows(&(0..80).collect::<Vec<_>>()).unwrap();
+        let model = Model::from_rules(base).unwrap();
+        assert_close(
+            &compiled_outputs(&model, &rows, &ExportSettings::default()),
+            &predict(&model, &rows),
+            1e-9,
+            &model,
+        );
+        if is_smooth {
+            assert_close(
+                &compiled_outputs(&model, &ordinary, &single),
+                &predict(&model, &ordinary),
+                1e-3,
+                &model,
+            );
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod conformance;
 mod data_files;
 mod engines;
 mod errors;
+mod experts;
 mod files;
 mod hard_inputs;
 mod methods;

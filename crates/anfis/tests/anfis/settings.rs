@@ -55,7 +55,11 @@ fn the_seed_of_an_estimator_reaches_its_parts_unless_they_have_their_own() {
 }
 
 /// Each setting with a value, and the others that it needs.
-const EXAMPLES: [(&str, &str); 46] = [
+const EXAMPLES: [(&str, &str); 50] = [
+    ("type_2=true", "trainer=least-squares"),
+    ("lock=x1", "epochs=5"),
+    ("free=true", "epochs=5"),
+    ("population=5", "trainer=ga epochs=3"),
     ("threshold=0.2", "rules=1"),
     ("select_inputs=true", "rules=1"),
     ("no_warps=true", "style=precise"),
@@ -116,6 +120,9 @@ fn every_setting_in_the_table_changes_the_result() {
     let with_an_idle_input = Dataset::regression(&inputs, &sums).unwrap();
     let (doses, effects) = crate::decades(120, 3);
     let skewed = Dataset::regression(&doses, &effects).unwrap();
+    let given_rules = "x1: low 0, high 10\nx2, x3: number\n\
+                       if x1 is low then y is small (2)\nif x1 is high then y is large (3)";
+    let given_rules = anfis::Model::from_text(given_rules).unwrap().rules_to_train().unwrap();
     for setting in Options::SETTINGS {
         let is_of_setting = |example: &&(&str, &str)| example.0.split('=').next() == Some(setting.name);
         let (given, others) = EXAMPLES.iter().find(is_of_setting).expect(setting.name);
@@ -139,7 +146,8 @@ fn every_setting_in_the_table_changes_the_result() {
                     options(text).clustering().unwrap().fit(data.examples().inputs(), None, &Silent);
                 format!("{:?}", clusters.unwrap().centers())
             } else {
-                options(text).fit(data, None, None, &Silent).expect(text).to_json().unwrap()
+                let start = ["lock", "free"].contains(&setting.name).then(|| given_rules.clone());
+                options(text).fit(data, None, start, &Silent).expect(text).to_json().unwrap()
             }
         };
         assert!(result(&format!("{given} {others}")) != result(others), "{given} changes nothing");

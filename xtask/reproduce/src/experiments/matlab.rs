@@ -1,5 +1,6 @@
 //! Results that MATLAB computed.
 
+use anfis::formats::fis;
 use anfis::synthetic::jang_rows;
 use anfis::{Dataset, Estimator, Model, Regressor, Silent, Subtractive, Trainer};
 use anyhow::{Context, Result};
@@ -96,18 +97,27 @@ fn variables(table: &anfis::Matrix) -> Result<anfis::rules::generate::Variables>
 }
 
 pub fn evalfis(data: &Data) -> Result<Vec<Check>> {
-    let check = |name: &str| {
+    let check = |(name, tolerance): (&str, f64)| {
         let rows = data.columns(&format!("matlab/{name}.csv"), &["Wl", "Wf", "gate"])?;
         let inputs: Vec<[f64; 2]> = rows.iter().map(|row| [100.0 * row[0], 10.0 * row[1]]).collect();
-        let ours = Model::load(data.path(&format!("matlab/{name}.fis"))?)?.predict(&inputs)?;
-        Ok(agreement(
-            format!("{name}.fis, {} outputs", inputs.len()),
-            largest_gap(ours.into_values(), rows.column(2)),
-            1e-8,
-        ))
+        let model = Model::load(data.path(&format!("matlab/{name}.fis"))?)?;
+        let written = fis::write(model.rules().context("no rules")?, name)?.text;
+        let mut copies = vec![model.to_json()?, written];
+        // Rule text rounds the slopes of type-1 rules.
+        copies.extend((!name.starts_with("gate")).then(|| model.to_string()));
+        let mut gap = 0.0_f64;
+        for model in copies.iter().map(|text| Model::from_bytes(text.as_bytes())).chain([Ok(model)]) {
+            gap = gap.max(largest_gap(model?.predict(&inputs)?.into_values(), rows.column(2)));
+        }
+        Ok(agreement(format!("{name}.fis, {} outputs, also once saved", inputs.len()), gap, tolerance))
     };
-    ["gate_anfis_gauss_linear", "gate_anfis_trimf_constant", "gate_sugeno_trimf_min"]
-        .into_iter()
-        .map(check)
-        .collect()
+    let sugeno = ["gate_anfis_gauss_linear", "gate_anfis_trimf_constant", "gate_sugeno_trimf_min"];
+    let others = [
+        "mamdani_gauss",
+        "type2_mamdani_gauss",
+        "type2_mamdani_trimf",
+        "type2_sugeno_gauss",
+        "type2_sugeno_trimf",
+    ];
+    sugeno.map(|name| (name, 1e-8)).into_iter().chain(others.map(|name| (name, 1e-9))).map(check).collect()
 }

@@ -8,6 +8,7 @@ mod kernel;
 mod matlab;
 mod shipped;
 mod study;
+mod type_2;
 
 use anfis::metrics::RegressionMetrics;
 use anfis::{AsSamples, Dataset, Estimator, Fold, Model, Silent};
@@ -18,7 +19,7 @@ use crate::data::Data;
 
 type Experiment = fn(&Data) -> Result<Vec<Check>>;
 
-pub const ALL: [(&str, Experiment); 15] = [
+pub const ALL: [(&str, Experiment); 16] = [
     ("matlab-mackey-glass", matlab::mackey_glass),
     ("matlab-auto-mpg", matlab::auto_mpg),
     ("matlab-genfis", matlab::genfis),
@@ -32,6 +33,7 @@ pub const ALL: [(&str, Experiment); 15] = [
     ("kernel-sales-stand-in", kernel::sales),
     ("heart", heart::run),
     ("fuzzy-functions", functions::run),
+    ("type-2-noise", type_2::run),
     ("shipped-kernel", shipped::kernel),
     ("shipped-classifiers-and-functions", shipped::methods),
 ];
