@@ -113,6 +113,23 @@ def tiled_subtractive(X: Array, radius: float) -> Array:
     return X[chosen]
 
 
+def gustafson_kessel(name: str, library: Any, rows: int, columns: int, count: int) -> Result:
+    X = uniform(rows, columns)
+
+    def centers(X: Any, count: int, iterations: int) -> Any:
+        if name == "anfis":
+            settings = {"m": 2, "init": X[:count], "max_iter": iterations, "tol": 0, "regularization": 1e-6}
+            return library.FuzzyCMeans(method="gustafson-kessel", **settings).fit(X).cluster_centers_
+        model = library.GK(n_clusters=count, max_iter=iterations, error=1e-9, random_state=0)
+        model.fit(X)
+        return model.centers
+
+    seconds = slope(lambda iterations: centers(X, count, iterations), 2, 102 if name == "anfis" else 10)
+    # The two start differently, so they can agree only on where the centers come to rest.
+    groups = uniform(600, 2) @ np.array([[1, 0.5], [0, 1]]) + np.tile([[0, 0], [3, 0], [0, 4]], (200, 1))
+    return {"seconds": seconds, "result": sorted(centers(groups, 3, 1000).tolist())}
+
+
 def subtractive(
     name: str, library: Any, rows: int, all_pairs: bool = False, threads: int | None = None
 ) -> Result:

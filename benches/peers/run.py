@@ -50,6 +50,13 @@ def c_means(arena: Arena, _: argparse.Namespace) -> None:
             )
 
 
+def gustafson_kessel(arena: Arena, _: argparse.Namespace) -> None:
+    size = {"rows": 100_000, "columns": 8, "count": 10}
+    ours, peer = (arena.run("gustafson_kessel", name, **size) for name in ("anfis", "fuzzy-c-means"))
+    np.testing.assert_allclose(ours["result"], peer["result"], atol=1e-4)
+    arena.row("Gustafson-Kessel iteration, 100,000 × 8 × 10", ours, peer, 15)
+
+
 def subtractive(arena: Arena, options: argparse.Namespace) -> None:
     def same_centers(rows: int, ours: Result, peer: Result, goal: float | None) -> None:
         np.testing.assert_allclose(ours["result"], peer["result"], atol=1e-12, err_msg=peer["name"])
@@ -269,7 +276,7 @@ def plain(arena: Arena, options: argparse.Namespace) -> None:
 
 def main() -> int:
     tables = {
-        "Against peers": [c_means, subtractive, training, inference, experts, plain],
+        "Against peers": [c_means, gustafson_kessel, subtractive, training, inference, experts, plain],
         "Interfaces and growth": [interfaces, scaling, forest],
     }
     parser = argparse.ArgumentParser(prog="cargo xtask bench", description=__doc__)

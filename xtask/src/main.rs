@@ -34,6 +34,8 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Score the clusterings beside scikit-learn's on labelled sets, each with its own count
+    Clustering,
     /// Time anfis beside its peers
     #[command(disable_help_flag = true)]
     Bench {
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         Task::Test { strict } => test(&shell, strict),
         Task::Lint => lint(&shell),
         Task::Accuracy { arguments } => accuracy(&shell, &arguments),
+        Task::Clustering => clustering(&shell),
         Task::Bench { arguments } => bench(&shell, &arguments),
         Task::Tidy | Task::Reproduce { .. } => tidy::run(&shell),
     }
@@ -65,7 +68,7 @@ fn test(shell: &Shell, strict: bool) -> Result<()> {
     let workspace =
         ["--workspace", "--exclude=anfis-python", "--exclude=anfis-benches", "--exclude=anfis-fuzz"];
     cmd!(shell, "cargo test {workspace...}").run()?;
-    for level in ["avx2", "baseline"] {
+    for level in narrower_levels() {
         eprintln!("With vectors no wider than {level}:");
         cmd!(shell, "cargo test --quiet {workspace...} --tests").env("ANFIS_SIMD", level).run()?;
     }
@@ -80,6 +83,15 @@ fn test(shell: &Shell, strict: bool) -> Result<()> {
     Ok(cmd!(shell, "{python} -m pytest crates/anfis-python/tests").env("ANFIS_PROGRAM", program).run()?)
 }
 
+/// Those below the processor's own, at which the tests have already run.
+fn narrower_levels() -> Vec<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") {
+        return vec!["avx2", "baseline"];
+    }
+    vec!["baseline"]
+}
+
 fn lint(shell: &Shell) -> Result<()> {
     tidy::run(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
@@ -91,14 +103,19 @@ fn lint(shell: &Shell) -> Result<()> {
     let python = python::environment(shell, "test", "crates/anfis-python/requirements-dev.txt")?;
     cmd!(shell, "{python} -m ruff check").run()?;
     cmd!(shell, "{python} -m ruff format --check").run()?;
-    Ok(cmd!(shell, "{python} -m mypy crates/anfis-python/python/anfis_rs benches/peers benches/accuracy")
-        .run()?)
+    let benches = ["benches/peers", "benches/accuracy", "benches/clustering"];
+    Ok(cmd!(shell, "{python} -m mypy crates/anfis-python/python/anfis_rs {benches...}").run()?)
 }
 
 fn accuracy(shell: &Shell, arguments: &[String]) -> Result<()> {
     let python = python::with_package(shell, "accuracy", "benches/accuracy/requirements.txt")?;
     let target = python::target(shell);
     Ok(cmd!(shell, "{python} benches/accuracy/accuracy.py --target {target} {arguments...}").run()?)
+}
+
+fn clustering(shell: &Shell) -> Result<()> {
+    let python = python::with_package(shell, "accuracy", "benches/accuracy/requirements.txt")?;
+    Ok(cmd!(shell, "{python} benches/clustering/agreement.py").run()?)
 }
 
 fn bench(shell: &Shell, arguments: &[String]) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The `anfis` command line.
 
+mod assignments;
 mod commands;
 mod output;
 mod settings;

@@ -127,3 +127,8 @@ pub fn typed(path: &Path) -> String {
 pub fn columns_of(kept: &Table) -> Result<Vec<Cow<'_, Labels>>> {
     kept.names().iter().map(|name| Ok(kept.column(name)?.labels())).collect()
 }
+
+/// A kept column that has the name of one of the command's own gives way.
+pub fn kept_names(kept: &[String], own: &[String]) -> Vec<String> {
+    kept.iter().map(|name| if own.contains(name) { format!("{name}_kept") } else { name.clone() }).collect()
+}

@@ -164,7 +164,7 @@ impl ColumnArgs {
 /// The arguments of every command that applies a model to a table.
 #[derive(clap::Args)]
 pub struct Applied {
-    /// A model file, rule text, or a .fis file
+    /// A model file, rule text or a .fis file; for predict, also saved clusters
     pub model: PathBuf,
     /// A table: CSV, text, a workbook, MAT or ARFF; - for standard input
     data: PathBuf,

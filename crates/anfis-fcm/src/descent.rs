@@ -4,7 +4,7 @@ use anfis_core::parallel::Pass;
 use anfis_core::simd::{Column, RunningSum};
 use anfis_core::{Observer, Result, Stop, Tiles, vectorized};
 
-use crate::Assignment;
+use crate::assignment::{Assignment, Sharing};
 use crate::prototypes::{Prototypes, Sums};
 
 /// Centers closer than a tenth of a cluster's radius count as one. This is its square.
@@ -14,10 +14,11 @@ const ITERATIONS_BETWEEN_COLLAPSE_CHECKS: usize = 25;
 const MAX_HALVINGS: usize = 30;
 
 /// One run of c-means on scaled data, for any shape of cluster.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Descent<'a> {
     pub tiles: &'a Tiles,
     pub fuzzifier: f64,
+    pub sharing: Sharing,
     pub max_iterations: usize,
     /// The move, in scaled units, below which the prototypes have converged.
     pub tolerance: f64,
@@ -69,8 +70,8 @@ impl Descent<'_> {
 
     /// The objective with the best memberships for these prototypes, and their summary of the rows.
     pub fn evaluate<P: Prototypes>(&self, prototypes: &P) -> (f64, P::Summary) {
-        self.pass(prototypes).fold(|indices| {
-            let mut assignment = Assignment::new(prototypes.count(), self.fuzzifier);
+        let (objective, summary) = self.pass(prototypes).fold(|indices| {
+            let mut assignment = self.assignment(prototypes);
             let mut objective = RunningSum::default();
             let mut sums = prototypes.sums();
             vectorized!(simd => for index in indices {
@@ -79,7 +80,12 @@ impl Descent<'_> {
                 sums.add(tile, &assignment);
             });
             (objective.total(), sums.finish())
-        })
+        });
+        (objective + prototypes.penalty(), summary)
+    }
+
+    fn assignment(&self, prototypes: &impl Prototypes) -> Assignment {
+        Assignment::new(prototypes.count(), self.fuzzifier).sharing(&self.sharing)
     }
 
     fn pass(&self, prototypes: &impl Prototypes) -> Pass {
@@ -101,7 +107,7 @@ impl Descent<'_> {
         }
         let clusters = prototypes.count();
         let (scatter, mass) = self.pass(prototypes).fold(|indices| {
-            let mut assignment = Assignment::new(clusters, self.fuzzifier);
+            let mut assignment = self.assignment(prototypes);
             let mut scatter = vec![RunningSum::default(); clusters];
             let mut mass = scatter.clone();
             vectorized!(simd => for index in indices {
@@ -117,113 +123,5 @@ impl Descent<'_> {
         let gaps = prototypes.gaps();
         let size = |cluster: usize| scatter[cluster] / mass[cluster];
         (0..clusters).any(|a| (0..a).any(|b| gaps[a][b] <= COINCIDENT * size(a).min(size(b))))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use anfis_core::simd::TILE;
-    use anfis_core::{Matrix, Silent};
-    use anfis_testkit::normal;
-
-    use super::*;
-
-    /// Each cluster's center and its own weight on each of two columns. The weights multiply to 1,
-    /// as in Gustafson and Kessel's method with a diagonal covariance.
-    struct Ellipses(Vec<([f64; 2], [f64; 2])>);
-
-    /// For each cluster and column: `Σ w`, `Σ w x` and `Σ w x²`.
-    struct Moments(Vec<f64>);
-
-    impl Ellipses {
-        fn distance(&self, cluster: usize, row: [f64; 2]) -> f64 {
-            let (center, weights) = self.0[cluster];
-            (0..2).map(|at| weights[at] * (row[at] - center[at]).powi(2)).sum()
-        }
-    }
-
-    impl Prototypes for Ellipses {
-        type Summary = Vec<f64>;
-
-        fn count(&self) -> usize {
-            self.0.len()
-        }
-
-        fn cost(&self) -> usize {
-            6
-        }
-
-        fn measure(&self, tile: &[Column], distances: &mut [Column]) {
-            for (cluster, column) in distances.iter_mut().enumerate() {
-                column.0 = std::array::from_fn(|lane| self.distance(cluster, [tile[0][lane], tile[1][lane]]));
-            }
-        }
-
-        fn gaps(&self) -> Matrix {
-            let from = |center| (0..self.count()).map(|to| self.distance(to, center)).collect::<Vec<_>>();
-            Matrix::from_rows(&self.0.iter().map(|&(center, _)| from(center)).collect::<Vec<_>>()).unwrap()
-        }
-
-        fn sums(&self) -> impl Sums<Summary = Vec<f64>> {
-            Moments(vec![0.0; 6 * self.count()])
-        }
-
-        fn updated(&self, moments: &Vec<f64>, _: f64) -> (Self, f64) {
-            let ellipse = |sums: &[f64]| {
-                let center = [sums[1] / sums[0], sums[4] / sums[3]];
-                let variances = [0, 1].map(|at| sums[3 * at + 2] / sums[3 * at] - center[at].powi(2));
-                (center, variances.map(|variance| (variances[0] * variances[1]).sqrt() / variance))
-            };
-            let moved = Self(moments.chunks(6).map(ellipse).collect());
-            let moves = (0..self.count()).map(|cluster| self.distance(cluster, moved.0[cluster].0).sqrt());
-            let farthest = moves.fold(0.0, f64::max);
-            (moved, farthest)
-        }
-
-        fn may_overshoot(&self) -> bool {
-            false
-        }
-    }
-
-    impl Sums for Moments {
-        type Summary = Vec<f64>;
-
-        fn add(&mut self, tile: &[Column], assignment: &Assignment) {
-            for (at, sum) in self.0.iter_mut().enumerate() {
-                let weights = &assignment.weights[at / 6];
-                let column = &tile[at / 3 % 2];
-                *sum += (0..TILE).map(|lane| weights[lane] * column[lane].powi(at as i32 % 3)).sum::<f64>();
-            }
-        }
-
-        fn finish(self) -> Vec<f64> {
-            self.0
-        }
-    }
-
-    #[test]
-    fn the_same_iteration_fits_clusters_that_each_have_their_own_distance() {
-        // A cross: round clusters cannot tell its two bars apart.
-        let bar = |(row, noise): (usize, &[f64])| match row % 2 {
-            0 => [10.0 * noise[0], 0.1 * noise[1]],
-            _ => [0.1 * noise[0], 10.0 * noise[1]],
-        };
-        let cross: Vec<[f64; 2]> = normal(600, 2, 0).iter().enumerate().map(bar).collect();
-        let tiles = Tiles::new(&Matrix::from_rows(&cross).unwrap(), None);
-        let descent = Descent {
-            tiles: &tiles,
-            fuzzifier: 2.0,
-            max_iterations: 200,
-            tolerance: 1e-6,
-            abandon_on_collapse: false,
-        };
-        let start = Ellipses(vec![([1.0, 0.0], [0.5, 2.0]), ([0.0, 1.0], [2.0, 0.5])]);
-        let run = descent.run(start, &Silent).unwrap();
-        assert_eq!(run.stop, Stop::Converged);
-        let nearest =
-            |row: [f64; 2]| usize::from(run.prototypes.distance(1, row) < run.prototypes.distance(0, row));
-        let on_their_bar = cross.iter().enumerate().filter(|&(at, &row)| nearest(row) == at % 2).count();
-        // About 1% of the rows lie where the bars cross.
-        assert!(on_their_bar > 580, "{on_their_bar}");
     }
 }

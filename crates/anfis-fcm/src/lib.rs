@@ -1,6 +1,6 @@
-//! Fuzzy c-means (Bezdek), its kernel form (Zhang and Chen), and multiple-kernel c-means.
+//! Fuzzy c-means (Bezdek), its kernel forms, Gustafson-Kessel, Gath-Geva, and the forms that find outliers.
 //!
-//! All minimize `Σᵢ Σⱼ uᵢⱼᵐ dᵢⱼ²` over memberships u and [`Prototypes`], which own the distance.
+//! One loop serves all. It alternates between memberships and [`Prototypes`], which own the distance.
 //!
 //! ```
 //! use anfis_fcm::FuzzyCMeans;
@@ -14,15 +14,24 @@
 mod assignment;
 mod clusters;
 mod descent;
+mod ellipsoids;
+mod far;
+mod fit;
+mod method;
 mod points;
 mod prototypes;
+mod reach;
+mod rows;
 #[cfg(feature = "serde")]
 mod saved;
 mod seeding;
 mod settings;
+mod starts;
 
 pub use assignment::{Assignment, check_fuzzifier};
 pub use clusters::{ClusterPasses, FuzzyClusters};
+pub use far::far_rows;
+pub use method::{ClusterMethod, Profile, can_compare_shapes};
 pub use prototypes::{Prototypes, Sums};
 pub use seeding::spread_rows;
 pub use settings::{FuzzyCMeans, MAX_CLUSTERS};

@@ -2,7 +2,7 @@
 
 use anfis_core::Matrix;
 use anfis_core::simd::Column;
-use anfis_kernel::{Distance, Pull, PullSums};
+use anfis_kernel::{Distance, PartialPullSums, Pull, PullSums};
 
 use crate::Assignment;
 use crate::prototypes::{Prototypes, Sums};
@@ -14,11 +14,28 @@ pub(crate) struct Points<'a> {
     pub distance: Distance,
     /// Set if the kernels' weights are learned: the scatter of the whole data under each kernel.
     pub total_scatter: Option<&'a [f64]>,
+    /// Whether rows may have missing cells.
+    pub has_gaps: bool,
+    /// Whether centers have length 1.
+    pub is_on_sphere: bool,
 }
 
 impl<'a> Points<'a> {
     pub fn new(centers: Vec<f64>, distance: Distance) -> Self {
-        Self { centers, distance, total_scatter: None }
+        Self { centers, distance, total_scatter: None, has_gaps: false, is_on_sphere: false }
+    }
+
+    /// The same with other centers.
+    pub fn at(&self, mut centers: Vec<f64>) -> Self {
+        centers.chunks_exact_mut(self.distance.columns()).for_each(|center| self.bring_to_sphere(center));
+        Self { centers, ..self.clone() }
+    }
+
+    fn bring_to_sphere(&self, center: &mut [f64]) {
+        let length = center.iter().map(|value| value * value).sum::<f64>().sqrt();
+        if self.is_on_sphere && length > 0.0 {
+            center.iter_mut().for_each(|value| *value /= length);
+        }
     }
 
     /// Learns the kernels' weights too, from equal shares.
@@ -51,7 +68,7 @@ impl Prototypes for Points<'_> {
     }
 
     fn measure(&self, tile: &[Column], distances: &mut [Column]) {
-        self.distance.measure(tile, &self.centers, distances);
+        self.distance.measure_observed(tile, self.has_gaps, &self.centers, distances);
     }
 
     fn gaps(&self) -> Matrix {
@@ -59,7 +76,11 @@ impl Prototypes for Points<'_> {
     }
 
     fn sums(&self) -> impl Sums<Summary = Pull> {
-        PullSums::new(&self.distance, &self.centers)
+        if self.has_gaps {
+            PointSums::Partial(PartialPullSums::new(&self.distance, &self.centers))
+        } else {
+            PointSums::Whole(PullSums::new(&self.distance, &self.centers))
+        }
     }
 
     fn updated(&self, pull: &Pull, share: f64) -> (Self, f64) {
@@ -73,7 +94,11 @@ impl Prototypes for Points<'_> {
             for (value, step) in center.iter_mut().zip(steps) {
                 *value += share * step;
             }
-            farthest = farthest.max(share * steps.iter().map(|step| step * step).sum::<f64>().sqrt());
+            self.bring_to_sphere(center);
+        }
+        for (center, before) in moved.centers.chunks_exact(width).zip(self.centers.chunks_exact(width)) {
+            farthest =
+                farthest.max(center.iter().zip(before).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt());
         }
         (moved, farthest)
     }
@@ -83,15 +108,26 @@ impl Prototypes for Points<'_> {
     }
 }
 
-impl Sums for PullSums<'_> {
+enum PointSums<'a> {
+    Whole(PullSums<'a>),
+    Partial(PartialPullSums<'a>),
+}
+
+impl Sums for PointSums<'_> {
     type Summary = Pull;
 
-    fn add(&mut self, tile: &[Column], assignment: &Assignment) {
-        PullSums::add(self, tile, &assignment.distances, &assignment.weights);
+    fn add(&mut self, tile: &[Column], Assignment { distances, weights, .. }: &Assignment) {
+        match self {
+            Self::Whole(sums) => sums.add(tile, distances, weights),
+            Self::Partial(sums) => sums.add(tile, distances, weights),
+        }
     }
 
     fn finish(self) -> Pull {
-        PullSums::finish(self)
+        match self {
+            Self::Whole(sums) => sums.finish(),
+            Self::Partial(sums) => sums.finish(),
+        }
     }
 }
 

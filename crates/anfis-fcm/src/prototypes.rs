@@ -31,6 +31,11 @@ pub trait Prototypes: Sized + Send + Sync {
     /// The prototypes after this `share` of the update, from 0 to 1, and the farthest that any moved.
     fn updated(&self, summary: &Self::Summary, share: f64) -> (Self, f64);
 
+    /// What a regularization adds to the objective.
+    fn penalty(&self) -> f64 {
+        0.0
+    }
+
     /// Whether a whole update may raise the objective. If so, it is halved until it does not.
     fn may_overshoot(&self) -> bool;
 }

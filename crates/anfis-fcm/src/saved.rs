@@ -4,7 +4,10 @@ use anfis_core::{Error, Matrix, Result, Stop};
 use anfis_kernel::SavedDistance;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
+use crate::assignment::Sharing;
 use crate::clusters::{FuzzyClusters, Parts};
+use crate::ellipsoids::{Ellipsoids, Volume};
+use crate::method::Profile;
 
 #[derive(Serialize, Deserialize)]
 struct SavedClusters {
@@ -17,6 +20,27 @@ struct SavedClusters {
     /// Each column's offset and unit.
     scaling: Vec<(f64, f64)>,
     distance: SavedDistance,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shapes: Option<SavedShapes>,
+    /// The squared distance beyond which a row is an outlier.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outlier_limit: Option<f64>,
+    /// For the possibilistic method, each cluster's γ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sizes: Option<Vec<f64>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    standardize_rows: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    cosine: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedShapes {
+    equal_volumes: bool,
+    /// Those that vary.
+    columns: Vec<usize>,
+    /// For each cluster, the lower triangle of its covariance in those columns, and its share of the rows.
+    clusters: Vec<(Vec<f64>, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +67,15 @@ impl TryFrom<&Parts> for SavedClusters {
             kernel_shares: parts.kernel_shares.clone(),
             scaling: parts.scaling.pairs().collect(),
             distance: (&parts.distance).try_into()?,
+            shapes: parts.shapes.as_ref().map(|shapes| SavedShapes {
+                equal_volumes: shapes.volume == Volume::Equal,
+                columns: shapes.columns.clone(),
+                clusters: shapes.shapes().map(|(covariance, share)| (covariance.to_vec(), share)).collect(),
+            }),
+            outlier_limit: parts.outlier_limit,
+            sizes: if let Sharing::Typical(sizes) = &parts.sharing { Some(sizes.clone()) } else { None },
+            standardize_rows: parts.profile.is_standardized,
+            cosine: parts.profile.is_cosine,
         })
     }
 }
@@ -51,8 +84,28 @@ impl TryFrom<SavedClusters> for FuzzyClusters {
     type Error = Error;
 
     fn try_from(saved: SavedClusters) -> Result<Self> {
+        let centers = Matrix::from_rows(&saved.centers)?;
+        let shapes = saved.shapes.map(|SavedShapes { equal_volumes, columns, clusters }| {
+            Ellipsoids::new(
+                &centers,
+                columns,
+                if equal_volumes { Volume::Equal } else { Volume::Own },
+                clusters,
+            )
+        });
+        let shapes = shapes.transpose()?;
+        let sharing = match (saved.sizes, saved.outlier_limit) {
+            _ if shapes.as_ref().is_some_and(|shapes| shapes.volume == Volume::Own) => Sharing::ByDensity,
+            (Some(sizes), _) => Sharing::Typical(sizes),
+            (None, limit) => limit.map_or(Sharing::Whole, Sharing::WithNoise),
+        };
         Self::try_from(Parts {
-            centers: Matrix::from_rows(&saved.centers)?,
+            centers,
+            shapes,
+            sharing,
+            outlier_limit: saved.outlier_limit,
+            profile: Profile { is_standardized: saved.standardize_rows, is_cosine: saved.cosine },
+            far_rows: Vec::new(),
             fuzzifier: saved.fuzzifier,
             objective: saved.objective,
             iterations: saved.iterations,

@@ -1,36 +1,35 @@
-//! The settings, and the fit from raw rows to clusters.
+//! The settings of every kind of c-means.
 
-use anfis_core::{
-    AsSamples, ColumnSummary, Matrix, Observer, Result, Samples, Scale, Silent, Tiles, UncheckedSamples,
-    UncheckedScaling, check,
-};
-use anfis_kernel::{Distance, Kernel};
+use anfis_core::{Error, Matrix, Observations, Result, Scale, check, ensure};
+use anfis_kernel::Kernel;
 
 use crate::assignment::check_fuzzifier;
-use crate::clusters::Parts;
-use crate::descent::{Descent, Run};
-use crate::points::Points;
-use crate::prototypes::Prototypes;
-use crate::{FuzzyClusters, spread_rows};
+use crate::method::{ClusterMethod, Profile};
 
 /// The most clusters that c-means will look for.
 pub const MAX_CLUSTERS: usize = 10_000;
+/// The most entries in all covariances together.
+const MAX_COVARIANCE_ENTRIES: usize = 2_000_000;
 
-/// Tried in turn until the centers stay apart. Each makes `1/(m−1)` whole, which is the fast case.
-const LOWER_FUZZIFIERS: [f64; 5] = [1.5, 1.25, 1.125, 1.0625, 1.03125];
-
-/// Settings of fuzzy c-means.
+/// Settings of fuzzy c-means and its relatives.
 #[derive(Clone, Debug)]
 pub struct FuzzyCMeans {
-    clusters: usize,
-    start: Option<Matrix>,
-    fuzzifier: f64,
-    lower_on_collapse: bool,
-    kernel: Kernel,
-    scale: Option<Scale>,
-    max_iterations: usize,
-    tolerance: f64,
-    seed: Option<u64>,
+    pub(crate) clusters: usize,
+    pub(crate) method: ClusterMethod,
+    pub(crate) start: Option<Matrix>,
+    pub(crate) starts: Option<usize>,
+    pub(crate) fuzzifier: f64,
+    pub(crate) lower_on_collapse: bool,
+    pub(crate) kernel: Kernel,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) profile: Profile,
+    pub(crate) has_noise: bool,
+    pub(crate) noise_distance: Option<f64>,
+    pub(crate) regularization: Option<f64>,
+    pub(crate) ignores_far_rows: Option<bool>,
+    pub(crate) max_iterations: usize,
+    pub(crate) tolerance: f64,
+    pub(crate) seed: Option<u64>,
 }
 
 impl FuzzyCMeans {
@@ -38,11 +37,18 @@ impl FuzzyCMeans {
     pub fn new(clusters: usize) -> Self {
         Self {
             clusters,
+            method: ClusterMethod::CMeans,
             start: None,
+            starts: None,
             fuzzifier: 2.0,
             lower_on_collapse: true,
             kernel: Kernel::Linear,
             scale: None,
+            profile: Profile::default(),
+            has_noise: false,
+            noise_distance: None,
+            regularization: None,
+            ignores_far_rows: None,
             max_iterations: 300,
             tolerance: 1e-5,
             seed: None,
@@ -57,6 +63,51 @@ impl FuzzyCMeans {
     /// Starts from these centers, in the data's units, and looks for as many clusters.
     pub fn start(self, centers: Matrix) -> Self {
         Self { clusters: centers.rows(), start: Some(centers), ..self }
+    }
+
+    /// What a cluster is. Default: a point.
+    pub fn method(self, method: ClusterMethod) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Runs from so many starts, and keeps the lowest objective. By default it goes on until several in a row
+    /// find nothing better. All but the first run on a sample.
+    pub fn starts(self, starts: usize) -> Self {
+        Self { starts: Some(starts), ..self }
+    }
+
+    /// Adds a noise cluster, which takes the rows that are far from every center. Those are outliers, and a
+    /// row's memberships then add up to less than 1.
+    pub fn noise(self) -> Self {
+        Self { has_noise: true, ..self }
+    }
+
+    /// The distance, in scaled units, beyond which a row is an outlier. By default it is found from the
+    /// clusters' sizes. For any method but the possibilistic one, this adds a [noise cluster](Self::noise).
+    pub fn noise_distance(self, distance: f64) -> Self {
+        Self { noise_distance: Some(distance), ..self }
+    }
+
+    /// Gives each row mean 0 and deviation 1, so that only its pattern counts.
+    pub fn standardize_rows(self) -> Self {
+        Self { profile: Profile { is_standardized: true, ..self.profile }, ..self }
+    }
+
+    /// Compares rows by the cosine of their angle. Centers then have length 1.
+    pub fn cosine(self) -> Self {
+        Self { profile: Profile { is_cosine: true, ..self.profile }, ..self }
+    }
+
+    /// For methods with shapes: how many imaginary rows of the usual spread each cluster gets, which keep a
+    /// flat or tiny one sound. Default: as many as there are columns.
+    pub fn regularization(self, rows: f64) -> Self {
+        Self { regularization: Some(rows), ..self }
+    }
+
+    /// Whether [far rows](crate::far_rows) are kept from moving the centers and the scaling. They still get
+    /// memberships. By default they are, except in plain c-means with a given count.
+    pub fn ignore_far_rows(self, ignores: bool) -> Self {
+        Self { ignores_far_rows: Some(ignores), ..self }
     }
 
     /// The exponent m, above 1; higher is fuzzier. The default is 2, unless centers then coincide,
@@ -102,6 +153,42 @@ impl FuzzyCMeans {
         self.clusters
     }
 
+    /// The method that was set.
+    pub fn chosen_method(&self) -> ClusterMethod {
+        self.method
+    }
+
+    /// What was set to be compared of two rows.
+    pub fn chosen_profile(&self) -> Profile {
+        self.profile
+    }
+
+    /// The number of starts that was set, if any.
+    pub fn chosen_starts(&self) -> Option<usize> {
+        self.starts
+    }
+
+    /// Whether far rows were set to be ignored or not.
+    pub fn chosen_ignoring(&self) -> Option<bool> {
+        self.ignores_far_rows
+    }
+
+    /// Plain c-means with these settings, as far as it has them.
+    pub fn plain(&self) -> Self {
+        Self {
+            method: ClusterMethod::CMeans,
+            has_noise: false,
+            noise_distance: None,
+            regularization: None,
+            ..self.clone()
+        }
+    }
+
+    /// Whether some rows may belong to no cluster.
+    pub fn finds_outliers(&self) -> bool {
+        self.has_noise || self.noise_distance.is_some() || self.method == ClusterMethod::Possibilistic
+    }
+
     /// The scale that was set, if any.
     pub fn chosen_scale(&self) -> Option<Scale> {
         self.scale
@@ -117,71 +204,11 @@ impl FuzzyCMeans {
         &self.kernel
     }
 
-    /// Finds the clusters. An iteration takes time in rows × columns × clusters, and the working
-    /// memory is one copy of the data.
+    /// Checks the settings against some data, as a fit does first.
     ///
     /// # Errors
-    /// If the data is empty, not finite, or has fewer distinct rows than clusters, or if a setting is
-    /// out of range.
-    pub fn fit(&self, data: &(impl AsSamples + ?Sized)) -> Result<FuzzyClusters> {
-        self.fit_with(&data.as_samples()?, None, &Silent)
-    }
-
-    /// [`fit`](Self::fit) with a weight for each row, and an observer.
-    ///
-    /// # Errors
-    /// Also if a weight is negative, or the observer cancels.
-    pub fn fit_with(
-        &self,
-        data: &Samples,
-        weights: Option<&[f64]>,
-        observer: &dyn Observer,
-    ) -> Result<FuzzyClusters> {
-        self.check(data)?;
-        check::row_weights(weights, data.rows())?;
-        data.require_distinct_rows(self.clusters, weights)?;
-
-        let columns = ColumnSummary::weighted(data, weights);
-        let scaling = self.scale.unwrap_or(Scale::None).fit(&columns);
-        let columns = scaling.apply_to_summaries(&columns);
-        let spread = columns.iter().map(|column| column.deviation.powi(2)).sum::<f64>().sqrt();
-        let spread = if spread > 0.0 { spread } else { 1.0 };
-        let distance = Distance::induced_by(&self.kernel, &columns, spread.clamp(1e-99, 1e99))?;
-        let tiles = Tiles::new(data, weights).scaled(&scaling);
-        let centers = match &self.start {
-            Some(centers) => scaling.apply(centers),
-            None => spread_rows(&tiles, self.clusters, self.seed.unwrap_or(0), observer)?,
-        };
-        let mut descent = Descent {
-            tiles: &tiles,
-            fuzzifier: self.fuzzifier,
-            max_iterations: self.max_iterations,
-            tolerance: self.tolerance * spread,
-            abandon_on_collapse: self.lower_on_collapse,
-        };
-
-        let mut start = Points::new(centers.into_values(), distance);
-        let total_scatter: Vec<f64>;
-        if matches!(self.kernel, Kernel::Multiple(_)) && start.distance.weights().len() > 1 {
-            let mean = columns.iter().map(|column| column.mean).collect();
-            let (_, pull) = descent.evaluate(&Points::new(mean, start.distance.clone()));
-            total_scatter = pull.scatter().iter().map(|total| total.max(1e-90)).collect();
-            start = start.learning_weights(&total_scatter);
-        }
-        let run = run_until_apart(&mut descent, &start, observer)?;
-        FuzzyClusters::try_from(Parts {
-            kernel_shares: run.prototypes.kernel_shares(),
-            centers: scaling.restore(&Matrix::computed(run.prototypes.centers, data.columns())),
-            distance: run.prototypes.distance,
-            fuzzifier: descent.fuzzifier,
-            objective: run.objective,
-            iterations: run.iterations,
-            stop: run.stop,
-            scaling,
-        })
-    }
-
-    fn check(&self, data: &Samples) -> Result<()> {
+    /// If one is out of range or does not go with another, or there are no rows.
+    pub fn check(&self, data: &Observations) -> Result<()> {
         check::setting(
             "clusters",
             self.clusters,
@@ -190,27 +217,52 @@ impl FuzzyCMeans {
         )?;
         check_fuzzifier(self.fuzzifier)?;
         check::non_negative("tolerance", self.tolerance)?;
+        if let Some(starts) = self.starts {
+            check::setting("starts", starts, (1..=10_000).contains(&starts), "from 1 to 10,000")?;
+        }
+        self.noise_distance.map_or(Ok(()), |distance| check::positive("noise_distance", distance))?;
+        self.regularization.map_or(Ok(()), |rows| check::positive("regularization", rows))?;
         if let Some(start) = &self.start {
             check::count("columns in the starting centers", data.columns(), start.columns())?;
         }
-        data.require_rows()
+        self.check_combination()?;
+        let entries = self.clusters.saturating_mul(data.columns().saturating_pow(2));
+        ensure!(
+            !self.method.has_shapes() || entries <= MAX_COVARIANCE_ENTRIES,
+            TooLarge,
+            "{} covariances of {} columns are past the limit of 2,000,000 entries; use c-means, or \
+             fewer columns",
+            self.clusters,
+            data.columns()
+        );
+        data.cells().require_rows()
     }
-}
 
-/// Starts again with a lower fuzzifier, which it leaves in `descent`, for as long as centers merge.
-fn run_until_apart<P: Prototypes + Clone>(
-    descent: &mut Descent,
-    start: &P,
-    observer: &dyn Observer,
-) -> Result<Run<P>> {
-    let first_lower = LOWER_FUZZIFIERS.partition_point(|&lower| lower >= descent.fuzzifier);
-    let mut lower_fuzzifiers = LOWER_FUZZIFIERS[first_lower..].iter();
-    loop {
-        let run = descent.run(start.clone(), observer)?;
-        match lower_fuzzifiers.next() {
-            Some(&lower) if run.collapsed => descent.fuzzifier = lower,
-            _ => return Ok(run),
+    fn check_combination(&self) -> Result<()> {
+        let (method, has_shapes) = (self.method.name(), self.method.has_shapes());
+        let is_scaled = self.scale.is_some_and(|scale| scale != Scale::None);
+        let has_profile = self.profile != Profile::default();
+        let cannot_have_noise = matches!(self.method, ClusterMethod::GathGeva | ClusterMethod::Possibilistic);
+        let refusals = [
+            (has_shapes && !matches!(self.kernel, Kernel::Linear), "kernel", method),
+            (has_shapes && self.profile.is_cosine, "distance", method),
+            (!has_shapes && self.regularization.is_some(), "regularization", method),
+            (cannot_have_noise && self.has_noise, "noise", method),
+            (
+                self.method == ClusterMethod::GathGeva && self.noise_distance.is_some(),
+                "noise_distance",
+                method,
+            ),
+            (has_profile && is_scaled, "scale", "standardized rows or the cosine distance"),
+            (
+                self.start.is_some() && self.starts.is_some_and(|it| it > 1),
+                "starts",
+                "c-means from given centers",
+            ),
+        ];
+        match refusals.into_iter().find(|(applies, ..)| *applies) {
+            Some((_, name, method)) => Err(Error::Inapplicable { name, method: method.to_owned() }),
+            None => Ok(()),
         }
-        descent.abandon_on_collapse = lower_fuzzifiers.len() > 0;
     }
 }

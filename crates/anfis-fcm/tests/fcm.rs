@@ -132,7 +132,7 @@ fn the_objective_never_rises_under_any_kernel() {
         sum,
         Kernel::multiple(),
     ] {
-        let settings = FuzzyCMeans::new(3).fuzzifier(2.0).kernel(kernel);
+        let settings = FuzzyCMeans::new(3).fuzzifier(2.0).starts(1).kernel(kernel);
         let objectives: Vec<f64> = (0..15)
             .map(|limit| settings.clone().max_iterations(limit).fit(&data).unwrap().objective())
             .collect();

@@ -167,6 +167,7 @@ impl FuzzyFunctions {
         }
         let settings = FuzzyCMeans::new(self.clusters.unwrap_or(1))
             .scale(Scale::Standard)
+            .starts(1)
             .tolerance(1e-3)
             .seed(self.seed.unwrap_or(0));
         let settings = match self.fuzzifier {

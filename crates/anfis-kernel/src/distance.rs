@@ -2,7 +2,8 @@
 
 use anfis_core::simd::{Column, Lanes, Real, Simd, TILE};
 use anfis_core::{
-    Matrix, Result, Samples, Scaling, UncheckedSamples, UncheckedScaling, check, ensure, map_rows, vectorized,
+    Matrix, Observations, Result, Samples, Scaling, UncheckedSamples, UncheckedScaling, check, ensure,
+    map_rows, vectorized,
 };
 
 use crate::term::{Form, Term};
@@ -106,26 +107,18 @@ impl Distance {
     ///
     /// # Errors
     /// If the rows have the wrong width.
-    pub fn nearest(&self, data: &Samples, scaling: &Scaling, centers: &Samples) -> Result<Vec<usize>> {
-        data.require_columns(self.columns)?;
+    pub fn nearest(&self, data: &Observations, scaling: &Scaling, centers: &Samples) -> Result<Vec<usize>> {
+        data.cells().require_columns(self.columns)?;
         let centers = &scaling.apply(centers);
         // Radial kernels rank as the Euclidean distance does, which does not level off far away.
         let plain = Self::euclidean(self.columns);
         let ranking = if self.steps_safely() { &plain } else { self };
-        let labels = map_rows(data, 1, centers.rows() * ranking.cost(), || {
+        let labels = map_rows(data.cells(), 1, centers.rows() * ranking.cost(), || {
             let mut distances = vec![Column::ZERO; centers.rows()];
             move |tile: &mut [Column], label: &mut [Column]| {
                 scaling.apply_to_tiles(tile);
-                ranking.measure(tile, centers.values(), &mut distances);
-                vectorized!(simd => {
-                    let mut least = distances[0].load(simd);
-                    let mut best = Lanes::splat(simd, 0.0);
-                    for (index, distance) in distances.iter().enumerate().skip(1) {
-                        best = distance.load(simd).if_below(least, best.constant(index as f64), best);
-                        least = least.min(distance.load(simd));
-                    }
-                    label[0] = best.store();
-                });
+                ranking.measure_observed(tile, data.has_gaps(), centers.values(), &mut distances);
+                label[0] = least(&distances)[0];
             }
         });
         Ok(labels.values().iter().map(|&label| label as usize).collect())
@@ -139,6 +132,19 @@ impl Distance {
         }
         metric
     }
+}
+
+/// For each row, the place of the least of some distances, the first on a tie, and that distance.
+pub fn least(distances: &[Column]) -> [Column; 2] {
+    vectorized!(simd => {
+        let mut least = distances[0].load(simd);
+        let mut best = Lanes::splat(simd, 0.0);
+        for (index, distance) in distances.iter().enumerate().skip(1) {
+            best = distance.load(simd).if_below(least, best.constant(index as f64), best);
+            least = least.min(distance.load(simd));
+        }
+        [best.store(), least.store()]
+    })
 }
 
 /// Differences are squared directly: expanding into dot products cancels on offset data.

@@ -6,13 +6,15 @@
 mod distance;
 mod induce;
 mod kernel;
+mod partial;
 mod pull;
 #[cfg(feature = "serde")]
 mod saved;
 mod term;
 
-pub use distance::Distance;
+pub use distance::{Distance, least};
 pub use kernel::{Kernel, KernelFunction};
+pub use partial::{PartialPullSums, if_present, scale_up};
 pub use pull::{Pull, PullSums};
 #[cfg(feature = "serde")]
 pub use saved::SavedDistance;

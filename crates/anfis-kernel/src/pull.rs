@@ -21,6 +21,18 @@ pub struct Pull {
 }
 
 impl Pull {
+    /// One pull on all the points of these.
+    pub(crate) fn side_by_side(pulls: impl Iterator<Item = Self>) -> Self {
+        let mut all = Self { force: Vec::new(), stiffness: Vec::new(), scatter: Vec::new() };
+        for pull in pulls {
+            all.force.extend(pull.force);
+            all.stiffness.extend(pull.stiffness);
+            all.scatter.resize(pull.scatter.len(), 0.0);
+            all.scatter.merge(pull.scatter);
+        }
+        all
+    }
+
     /// The move of each point, by column. A point that nothing pulls stays.
     pub fn step(&self) -> Vec<f64> {
         let moves = self.force.iter().zip(&self.stiffness).map(|(force, stiffness)| force / stiffness);

@@ -2,7 +2,7 @@
 
 use anfis::table::{Gaps, Labels};
 use anfis::typing::{FrameColumn, TypedFrame, Typing};
-use anfis::{Cells, Dataset, Matrix, Note, Samples, Schema, Selection, Table, Target};
+use anfis::{Cells, Dataset, Matrix, Note, Observations, Samples, Schema, Selection, Table, Target};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -24,6 +24,10 @@ impl<'a> Grid<'a> {
 
     pub fn samples(self) -> anfis::Result<Samples<'a>> {
         Samples::new(self.0, self.1)
+    }
+
+    pub fn observations(self) -> anfis::Result<Observations<'a>> {
+        Observations::new(self.0, self.1)
     }
 }
 
@@ -175,6 +179,25 @@ impl<'a> Borrowed<'a> {
         let cells: Labels = targets.column(0).map(|class| labels.get(class as usize)).collect();
         table.with(column, Cells::Text(Typing::default().labels_among(known, &cells)))
     }
+
+    /// Rows to train a model further: under its own columns if they are a frame that has those.
+    pub fn dataset_to_continue(
+        self,
+        start: Option<&Schema>,
+        notes: &mut Vec<Note>,
+    ) -> anfis::Result<Dataset<'a>> {
+        let (Some(start), Rows::Frame(columns)) = (start, &self.rows) else {
+            return self.dataset(None, notes);
+        };
+        let names: Vec<String> = columns.iter().map(|(name, _)| name.clone()).collect();
+        let own = start.clone().with_indicators_from(&names);
+        if own.horizon() > 0 || !own.columns().iter().all(|&column| names.iter().any(|name| name == column)) {
+            return self.dataset(None, notes);
+        }
+        let own = own.with_target(self.target.clone())?;
+        self.dataset(Some(&own), notes)
+    }
+
     /// A frame is typed and encoded as `known` says, if that is given.
     pub fn dataset(self, known: Option<&Schema>, notes: &mut Vec<Note>) -> anfis::Result<Dataset<'a>> {
         let targets = self.targets.samples()?;

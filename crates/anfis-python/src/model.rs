@@ -55,7 +55,7 @@ impl Model {
         let validation = validation.as_ref().map(Examples::borrowed).transpose()?;
         threads::run_interruptibly(py, n_jobs, |observer| {
             let mut notes = Vec::new();
-            let data = examples.dataset(None, &mut notes)?;
+            let data = examples.dataset_to_continue(start.map(|it| it.0.schema()), &mut notes)?;
             let validation = validation.map(|it| it.dataset(Some(data.schema()), &mut notes)).transpose()?;
             let options = settings::with_named(parameters, named, start.map(|it| &it.0));
             let start = start.map(|it| it.0.rules_to_train()).transpose()?;

@@ -23,7 +23,7 @@ pub fn validate(
     let examples = examples.borrowed()?;
     threads::run_interruptibly(py, n_jobs, |observer| {
         let mut notes = Vec::new();
-        let data = examples.dataset(None, &mut notes)?;
+        let data = examples.dataset_to_continue(start.map(|it| it.0.schema()), &mut notes)?;
         let options = settings::with_named(parameters, named, start.map(|it| &it.0));
         let estimator = options.estimator(&data, start.map(|it| it.0.rules_to_train()).transpose()?)?;
         let (folds, repeats, in_time_order) = folding;

@@ -171,7 +171,9 @@ impl WholeFile {
             series.horizon == schema.horizon()
                 && series.lags.iter().copied().collect::<BTreeSet<_>>() == own_lags
         };
-        Ok(columns.inputs.is_empty()
+        let inputs: BTreeSet<&str> =
+            layout.places(&columns.inputs)?.iter().map(|&place| layout.names[place].as_str()).collect();
+        Ok((inputs.is_empty() || inputs == schema.columns().into_iter().collect())
             && columns.group.is_none()
             && encodings(&columns.exclude)?.is_empty()
             && encodings(&columns.categorical)?.iter().all(|it| matches!(it, Encoding::Categories { .. }))

@@ -248,7 +248,7 @@ fn moments_around(
     weights: Option<&[f64]>,
 ) -> Result<Vec<f64>> {
     let empty = vec![0.0; 3 * centers.values().len()];
-    clusters.summarize(data, weights, empty, |moments, tile, weights, assignment| {
+    clusters.summarize(&data.view().into(), weights, empty, |moments, tile, weights, assignment| {
         let of_clusters = moments.as_chunks_mut().0.chunks_mut(tile.len()).zip(centers.iter());
         vectorized!(simd => for ((moments, center), membership) in of_clusters.zip(&assignment.memberships) {
             let weight = membership.load(simd) * weights.load(simd);

@@ -2,15 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{FuzzySet, Input, Shape, ShapeKind};
+use anfis_cluster::ColumnWords;
 
-/// The usual names for two words, for three, and so on.
-const NAMES: [&[&str]; 4] = [
-    &["low", "high"],
-    &["low", "medium", "high"],
-    &["low", "medium", "high", "very high"],
-    &["very low", "low", "medium", "high", "very high"],
-];
+use crate::{FuzzySet, Input, Shape, ShapeKind};
 
 /// Between two peaks the degrees of their words cross in straight lines and add up to 1. Past the first and
 /// the last peak they stay level.
@@ -24,7 +18,7 @@ pub struct Words {
 
 /// The usual names of so many sets in rising order. Past five they are numbered.
 pub(crate) fn usual_names(count: usize) -> Vec<String> {
-    match NAMES.iter().find(|names| names.len() == count) {
+    match ColumnWords::usual_names(count) {
         Some(names) => names.iter().map(|&name| name.to_owned()).collect(),
         None => (1..=count).map(|number| format!("level{number}")).collect(),
     }
@@ -32,7 +26,7 @@ pub(crate) fn usual_names(count: usize) -> Vec<String> {
 
 /// A usual name's place from lowest to highest.
 pub(crate) fn usual_rank(name: &str) -> Option<usize> {
-    NAMES[NAMES.len() - 1].iter().position(|usual| *usual == name)
+    ColumnWords::usual_names(5)?.iter().position(|usual| *usual == name)
 }
 
 impl Words {
@@ -66,12 +60,7 @@ impl Words {
 
     /// Such as `medium or more`.
     pub fn phrase(names: &[String], words: RangeInclusive<usize>) -> String {
-        match words.into_inner() {
-            (first, last) if first == last => names[first].clone(),
-            (0, last) => format!("{} or less", names[last]),
-            (first, last) if last + 1 == names.len() => format!("{} or more", names[first]),
-            (first, last) => format!("{} to {}", names[first], names[last]),
-        }
+        ColumnWords::phrase(names, words)
     }
 
     /// The run that has this shape, if any.

@@ -1,7 +1,9 @@
 //! The fitted clusters.
 
 use anfis_core::simd::{Column, softmax};
-use anfis_core::{AsSamples, Error, Matrix, Result, Scaling, UncheckedScaling, check, map_rows, vectorized};
+use anfis_core::{
+    AsObservations, Error, Matrix, Result, Scaling, UncheckedScaling, check, map_rows, vectorized,
+};
 use anfis_kernel::Distance;
 
 /// The clusters that [`Subtractive`](crate::Subtractive) found, in the order it found them.
@@ -34,6 +36,12 @@ impl TryFrom<Parts> for SubtractiveClusters {
 }
 
 impl SubtractiveClusters {
+    /// The same clusters, found on the given rows of some larger data.
+    pub(crate) fn among(mut self, rows: &[usize]) -> Self {
+        self.0.center_rows.iter_mut().for_each(|row| *row = rows[*row]);
+        self
+    }
+
     /// The centers, each a row of the data.
     pub fn centers(&self) -> &Matrix {
         &self.0.centers
@@ -59,15 +67,15 @@ impl SubtractiveClusters {
     ///
     /// # Errors
     /// If the rows are not finite, or have another width than the fitted data.
-    pub fn memberships(&self, data: &(impl AsSamples + ?Sized)) -> Result<Matrix> {
+    pub fn memberships(&self, data: &(impl AsObservations + ?Sized)) -> Result<Matrix> {
         let Parts { scaling, distance, radius, .. } = &self.0;
-        let data = data.as_samples()?;
-        data.require_columns(scaling.columns())?;
+        let data = data.as_observations()?;
+        data.cells().require_columns(scaling.columns())?;
         let centers = &scaling.apply(self.centers());
-        Ok(map_rows(&data, centers.rows(), centers.rows() * (distance.cost() + 30), || {
+        Ok(map_rows(data.cells(), centers.rows(), centers.rows() * (distance.cost() + 30), || {
             |tile: &mut [Column], shares: &mut [Column]| {
                 scaling.apply_to_tiles(tile);
-                distance.measure(tile, centers.values(), shares);
+                distance.measure_observed(tile, data.has_gaps(), centers.values(), shares);
                 vectorized!(simd => {
                     for share in shares.iter_mut() {
                         *share = (share.load(simd) * (-4.0 / (radius * radius))).store();
@@ -82,7 +90,7 @@ impl SubtractiveClusters {
     ///
     /// # Errors
     /// As [`memberships`](Self::memberships).
-    pub fn labels(&self, data: &(impl AsSamples + ?Sized)) -> Result<Vec<usize>> {
-        self.0.distance.nearest(&data.as_samples()?, &self.0.scaling, self.centers())
+    pub fn labels(&self, data: &(impl AsObservations + ?Sized)) -> Result<Vec<usize>> {
+        self.0.distance.nearest(&data.as_observations()?, &self.0.scaling, self.centers())
     }
 }

@@ -3,8 +3,8 @@
 use std::f64::consts::SQRT_2;
 
 use anfis_core::{
-    AsSamples, ColumnSummary, Error, Observer, Result, Scale, Scaling, Silent, UncheckedSamples,
-    UncheckedScaling, check, ensure,
+    AsObservations, ColumnSummary, Error, Observations, Observer, Result, Scale, Scaling, Silent,
+    UncheckedSamples, UncheckedScaling, check, ensure,
 };
 use anfis_kernel::{Distance, Kernel};
 
@@ -108,12 +108,13 @@ impl Subtractive {
         &self.kernel
     }
 
-    /// Finds the clusters. Memory is linear in the rows, and time at most quadratic.
+    /// Finds the clusters. Memory is linear in the rows, and time at most quadratic. A center is a row, so
+    /// only complete rows place the centers. The others are assigned by partial distances.
     ///
     /// # Errors
     /// If the data is empty or not finite, or a setting is out of range.
-    pub fn fit(&self, data: &(impl AsSamples + ?Sized)) -> Result<SubtractiveClusters> {
-        self.fit_with(&data.as_samples()?, None, &Silent)
+    pub fn fit(&self, data: &(impl AsObservations + ?Sized)) -> Result<SubtractiveClusters> {
+        self.fit_with(data, None, &Silent)
     }
 
     /// [`fit`](Self::fit) with a weight for each row, and an observer.
@@ -121,6 +122,40 @@ impl Subtractive {
     /// # Errors
     /// Also if a weight is negative, or the observer cancels.
     pub fn fit_with(
+        &self,
+        data: &(impl AsObservations + ?Sized),
+        weights: Option<&[f64]>,
+        observer: &dyn Observer,
+    ) -> Result<SubtractiveClusters> {
+        self.fit_observations(&data.as_observations()?, weights, observer)
+    }
+
+    fn fit_observations(
+        &self,
+        data: &Observations,
+        weights: Option<&[f64]>,
+        observer: &dyn Observer,
+    ) -> Result<SubtractiveClusters> {
+        if !data.has_gaps() {
+            return self.fit_complete(data.cells(), weights, observer);
+        }
+        check::row_weights(weights, data.rows())?;
+        let complete: Vec<usize> =
+            data.gaps_per_row().enumerate().filter_map(|(row, gaps)| (gaps == 0).then_some(row)).collect();
+        ensure!(
+            4 * complete.len() >= data.rows(),
+            TooFewRows,
+            "subtractive clustering takes its centers from complete rows, and only {} of {} are; use c-means",
+            complete.len(),
+            data.rows()
+        );
+        let weights: Option<Vec<f64>> = weights.map(|all| complete.iter().map(|&row| all[row]).collect());
+        Ok(self
+            .fit_complete(&data.cells().pick_rows(&complete), weights.as_deref(), observer)?
+            .among(&complete))
+    }
+
+    fn fit_complete(
         &self,
         data: &anfis_core::Samples,
         weights: Option<&[f64]>,

@@ -19,7 +19,8 @@ impl Gaps {
         for sources in schema.sources().chunk_by(|a, b| a.name == b.name) {
             let source = &sources[0];
             let Ok(cells) = table.column(&source.name) else { continue };
-            if !sources.iter().any(|source| source.marks_missing) {
+            let has_no_fill = source.lag.is_none() && source.encoding == Encoding::Number { fill: None };
+            if !has_no_fill && !sources.iter().any(|source| source.marks_missing) {
                 gaps.missing += (0..cells.rows()).filter(|&row| cells.is_missing(row)).count();
             }
             if let Encoding::Categories { levels, .. } = &source.encoding

@@ -107,8 +107,21 @@ pub enum Note {
     },
     /// So many rows were skipped because they have no target.
     RowsWithoutTarget(usize),
-    /// So many rows were skipped because they have a missing cell.
+    /// So many rows to cluster have a missing cell, and are measured by their others.
     IncompleteRows(usize),
+    /// So many rows to cluster have no number at all.
+    RowsWithoutNumbers(usize),
+    /// These rows, counted from 1, lie so far from the rest that they did not move the clusters.
+    FarRows(Vec<usize>),
+    /// A column that seems to hold classes is among those to cluster by.
+    ClusteredOnLabels(String),
+    /// The words of given rules cannot reach many of a target's values.
+    TargetsOutOfReach {
+        /// The target.
+        column: String,
+        /// The range that its words must stay in.
+        range: (f64, f64),
+    },
     /// Some rows lie far outside the training data, where a model can only extend its lines.
     Outside {
         /// The input.
@@ -262,7 +275,28 @@ impl Note {
                 "These are the rows that the model was fitted to, which flatter it.".to_owned()
             }
             Self::RowsWithoutTarget(rows) => format!("Skipped {rows} row(s) without a target."),
-            Self::IncompleteRows(rows) => format!("Skipped {rows} row(s) with a missing cell."),
+            Self::IncompleteRows(rows) => {
+                format!("{rows} row(s) have a missing cell, and are measured by their other cells.")
+            }
+            Self::RowsWithoutNumbers(rows) => format!("{rows} row(s) have no number, and so no cluster."),
+            Self::FarRows(rows) => {
+                let first: Vec<String> = rows.iter().take(MOST_LISTED).map(usize::to_string).collect();
+                let rest = if rows.len() > MOST_LISTED { " and more" } else { "" };
+                format!(
+                    "{} row(s) lie far from all others, and did not move the clusters: data row {}{rest}.",
+                    rows.len(),
+                    first.join(", ")
+                )
+            }
+            Self::ClusteredOnLabels(column) => format!(
+                "{column:?} seems to hold classes, and is clustered on{}.",
+                advice("; to leave it out, give it to `exclude`")
+            ),
+            Self::TargetsOutOfReach { column, range: (low, high) } => format!(
+                "Many values of {column:?} lie outside {low} to {high}, the range that its words \
+                 must stay in{}.",
+                advice("; widen the range in the given system, or give `free`")
+            ),
         }
     }
 }

@@ -187,6 +187,18 @@ impl Schema {
         Self::new(names.into_iter().map(source).collect(), target, 0)
     }
 
+    /// Numeric columns to cluster by. The target is the cluster, under a name that none of them has.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn of_points(names: Vec<String>) -> Result<Self> {
+        let mut target = "cluster".to_owned();
+        while names.contains(&target) {
+            target.push('_');
+        }
+        Self::of_numbers(names, Target::Numbers(vec![target]))
+    }
+
     /// The same, from a training file with these columns.
     pub fn with_file_columns(self, file_columns: Vec<String>) -> Self {
         Self { file_columns, ..self }

@@ -154,7 +154,11 @@ impl Source {
                             Cell,
                             "a cell is missing, and this model has no value to fill it with"
                         )
-                        .in_column(&self.name));
+                        .in_column(&self.name)
+                        .advising(
+                            "fill it in, or in rule text end the column's line with \"; a blank \
+                            counts as N\"",
+                        ));
                     };
                     inputs[0] = value;
                     if self.marks_missing {

@@ -49,7 +49,8 @@ impl Trainer {
         ensure!(
             base.logic().combine != Combine::Strongest,
             Incompatible,
-            "rules of which the strongest wins are tuned as a classifier, not trained"
+            "rules of which the strongest wins cannot be trained further; fit a new classifier, or write \
+             rules that add points to a class"
         );
         for examples in [training].into_iter().chain(checking) {
             examples.require_shape_of(base)?;
@@ -110,6 +111,12 @@ impl Trainer {
             base,
             Meaning { is_kept: self.keeps_meaning, locks, wants_slopes: self.first_order == Some(true) },
         ))
+    }
+
+    /// The input and the place of each set that the locks hold.
+    #[doc(hidden)]
+    pub fn locked_sets(&self, base: &RuleBase) -> Result<Vec<(usize, usize)>> {
+        Ok(Locks::of(base, &self.locks)?.sets.into_iter().collect())
     }
 
     fn moves_sets(&self) -> bool {

@@ -219,6 +219,11 @@ pub fn are_classes(name: &str, values: &[f64]) -> bool {
     }
 }
 
+/// Whether a column's name and its values both say that it holds classes.
+pub fn is_label(name: &str, values: &[f64]) -> bool {
+    ends_in(name, CLASS_NAMES) && are_classes(name, values)
+}
+
 /// Each row's number among the different cells. A blank belongs with no other row.
 pub fn groups(cells: &Cells) -> Vec<usize> {
     let labels = cells.labels();

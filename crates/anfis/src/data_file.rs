@@ -11,7 +11,7 @@ use anfis_read::{
 use anfis_table::{Note, Schema, Table};
 
 use crate::model::{Cautions, with_any_classes};
-use crate::{Dataset, Model};
+use crate::{ClusterModel, Dataset, Model};
 
 /// A table as people save it. Each method reads it anew, and adds to the [`notes`](Self::notes).
 ///
@@ -153,9 +153,17 @@ impl DataFile {
     /// The columns in `keep` are only copied.
     ///
     /// # Errors
-    /// Also if every row has a missing cell.
+    /// As [`dataset`](Self::dataset).
     pub fn points(&mut self, inputs: &[String], exclude: &[String], keep: &[String]) -> Result<Points> {
         self.whole(&[])?.points(inputs, exclude, keep, &mut self.notes)
+    }
+
+    /// Rows to assign to saved clusters.
+    ///
+    /// # Errors
+    /// As [`dataset`](Self::dataset).
+    pub fn points_for(&mut self, model: &ClusterModel, renames: &Renames) -> Result<Points> {
+        self.bound(&model.schema()?, renames, Targets::Unwanted)?.points(&mut self.notes)
     }
 
     /// Predicts every row.

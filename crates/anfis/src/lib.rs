@@ -24,6 +24,7 @@
 //! | `xlsx` | Export to `.xlsx` | yes |
 //! | `ndarray`, `faer` | Those crates' matrices as rows | no |
 
+mod cluster_model;
 mod comparison;
 #[cfg(feature = "read")]
 mod data_file;
@@ -39,11 +40,11 @@ pub mod synthetic;
 mod validation;
 
 pub use anfis_cluster as cluster;
-pub use anfis_cluster::{FuzzyCMeans, Kernel, Subtractive};
+pub use anfis_cluster::{ClusterMethod, FuzzyCMeans, Kernel, Subtractive};
 pub use anfis_core::split::{Split, Splitter};
 pub use anfis_core::{
-    AsSamples, ColumnSummary, Error, Fault, Matrix, Observer, Progress, Result, Samples, Scale, Scaling,
-    Silent, Spelling, Stop,
+    AsObservations, AsSamples, ColumnSummary, Error, Fault, Matrix, Observations, Observer, Progress, Result,
+    Samples, Scale, Scaling, Silent, Spelling, Stop,
 };
 pub use anfis_functions::{FittedFunctions, FuzzyFunctions, ImprovedClusters, Transform};
 pub use anfis_model::{Contribution, Coverage, Explanation};
@@ -60,6 +61,7 @@ pub use anfis_rules::{RuleBase, ShapeKind};
 pub use anfis_table as table;
 pub use anfis_table::{Bounds, Cells, Lags, Note, Schema, Selection, Table, Target};
 pub use anfis_train::{Epoch, Examples, History, Measure, Memory, Method, Trained, Trainer};
+pub use cluster_model::ClusterModel;
 pub use comparison::{Comparison, Contender, Performance};
 #[cfg(feature = "read")]
 pub use data_file::{DataFile, Predictions};
@@ -67,7 +69,7 @@ pub use dataset::Dataset;
 pub use estimator::{Classes, Classifier, Estimator, Numbers, Predicts, Regressor, TakesClasses};
 pub use fit::{Chiu, Partition};
 pub use model::{Evaluation, ExportSettings, Model};
-pub use options::{Clustering, Options, Purpose, Setting, SettingInfo};
+pub use options::{Clustered, Clustering, Options, Purpose, Setting, SettingInfo};
 #[cfg(feature = "report")]
 pub use report::Report;
 pub use style::Style;

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use anfis::{Matrix, Model, Predictions, RuleBase};
+use anfis::{ClusterModel, Matrix, Model, Predictions, RuleBase};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
+use crate::assignments::Assignments;
 use crate::output::{self, Csv};
 use crate::tables::Applied;
 use crate::terminal::{self, Bar};
@@ -46,6 +47,9 @@ struct Columns<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     args.output.iter().try_for_each(|path| output::check_table(path, &args.applied.files()))?;
+    if ClusterModel::is_at(&args.applied.model) {
+        return assign(args, &ClusterModel::load(&args.applied.model)?);
+    }
     let model = Model::load(&args.applied.model)?;
     ensure!(
         !args.probabilities || model.classes().is_some(),
@@ -91,6 +95,26 @@ pub fn run(args: &Args) -> Result<()> {
     })
 }
 
+fn assign(args: &Args, model: &ClusterModel) -> Result<()> {
+    ensure!(
+        args.interval.is_none() && !(args.output_interval || args.strengths || args.probabilities),
+        "saved clusters give only each row's cluster and memberships; leave out the options that add columns"
+    );
+    let points = args.applied.read(|file, renames| {
+        let mut renames = renames.clone();
+        renames.keep.clone_from(&args.keep);
+        file.points_for(model, &renames)
+    })?;
+    let assignments = Assignments::new(model.clusters(), &points)?;
+    output::write(args.output.as_deref(), |out| {
+        if terminal::wants_json() {
+            Ok(writeln!(out, "{}", assignments.json()?)?)
+        } else {
+            assignments.write_csv(out)
+        }
+    })
+}
+
 impl Columns<'_> {
     fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
@@ -109,14 +133,6 @@ impl Columns<'_> {
             (1..=self.model.rule_count()).filter(|_| self.strengths).map(|number| format!("rule {number}")),
         );
         names
-    }
-
-    /// A kept column that has the name of one of ours gives way.
-    fn kept_names(&self, kept: &[String]) -> Vec<String> {
-        let own = self.names();
-        kept.iter()
-            .map(|name| if own.contains(name) { format!("{name}_kept") } else { name.clone() })
-            .collect()
     }
 
     /// The numbers of each predicted row, which follow its label if it has one, and how many those are.
@@ -159,7 +175,7 @@ impl Columns<'_> {
 
     fn header(&self, kept: &[String]) -> Vec<u8> {
         let mut csv = Csv::new();
-        csv.text_row([self.kept_names(kept), self.names()].concat());
+        csv.text_row([output::kept_names(kept, &self.names()), self.names()].concat());
         csv.finish()
     }
 
@@ -186,7 +202,7 @@ impl Columns<'_> {
 
     /// A list of values under each column's name.
     fn json(&self, predictions: &Predictions) -> Result<Value> {
-        let names = [self.kept_names(predictions.kept().names()), self.names()].concat();
+        let names = [output::kept_names(predictions.kept().names(), &self.names()), self.names()].concat();
         let labels = self.labels(predictions.outputs());
         let (numbers, width) = self.numbers(predictions)?;
         let kept = output::columns_of(predictions.kept())?;

@@ -184,8 +184,12 @@ fn missing_cells_are_filled_or_skipped_and_counted() {
     assert_eq!(desk.run("predict model.json gaps.csv").lines().count(), 124);
     desk.write("new.csv", "size,age,color\n1.5,,pink\n");
     assert_has(&desk.notes("predict model.json new.csv"), &["Filled 1", "\"pink\" in column \"color\""]);
-    desk.run("cluster gaps.csv --clusters 2 -o labels.csv");
-    assert!(desk.read("labels.csv").ends_with("\n,,\n,,\n,,\n"));
+    assert_has(
+        &desk.notes("cluster gaps.csv --clusters 2 -o labels.csv"),
+        &["measured by their other cells"],
+    );
+    let labels = desk.read("labels.csv");
+    assert_eq!(labels.lines().filter(|line| line.starts_with(['1', '2'])).count(), 123);
 }
 
 #[test]

@@ -33,6 +33,10 @@ pub(super) fn to_string<T: Document>(contents: &T) -> Result<String> {
         .map_err(|cause| error!(Unsupported, "this cannot be saved: {cause}"))
 }
 
+pub(super) fn has_format<T: Document>(bytes: &[u8]) -> bool {
+    serde_json::from_slice(bytes).is_ok_and(|it: Heading| it.format.as_deref() == Some(T::FORMAT))
+}
+
 /// Reads the text of a file.
 pub(super) fn from_str<T: Document>(text: &str) -> Result<T> {
     let damaged = |cause: serde_json::Error| {

@@ -72,7 +72,21 @@ impl Reader {
         if let Some((_, change)) = OPERATORS.iter().find(|(phrase, _)| cursor.take(phrase)) {
             self.logic = change(self.logic);
         } else if let Some((_, change)) = MAMDANI_OPERATORS.iter().find(|(phrase, _)| cursor.take(phrase)) {
-            self.mamdani = Some(change(self.mamdani.unwrap_or_default()));
+            let (before, usual) = (self.mamdani.unwrap_or_default(), Mamdani::default());
+            let after = change(before);
+            if (before.defuzzifier != usual.defuzzifier && after.defuzzifier != before.defuzzifier)
+                || (before.aggregation != usual.aggregation && after.aggregation != before.aggregation)
+            {
+                return Err(cursor.invalid("this contradicts an earlier \"use\" line"));
+            }
+            self.mamdani = Some(after);
+        } else if cursor.take("use the") {
+            let phrases = OPERATORS.iter().map(|it| it.0).chain(MAMDANI_OPERATORS.iter().map(|it| it.0));
+            let phrases: Vec<String> = phrases.map(|it| format!("{it:?}")).collect();
+            return Err(cursor.invalid(format!(
+                "a default, such as the centroid, needs no line; the others are {}",
+                phrases.join(", ")
+            )));
         } else if cursor.take(AT_LEAST) {
             self.bounds =
                 Bounds::new(bounded(cursor)?, self.bounds.high()).map_err(|cause| cursor.invalid(cause))?;

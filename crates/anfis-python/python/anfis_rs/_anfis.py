@@ -46,6 +46,7 @@ class _Anfis(Predictor):
     kernel: str | None = None
     kernel_width: float | str | None = None
     m: float | None = None
+    regularization: float | None = None
     squash: float | None = None
     accept: float | None = None
     reject: float | None = None

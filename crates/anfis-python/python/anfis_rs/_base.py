@@ -187,6 +187,8 @@ class Predictor(BaseEstimator):
     def _settings(self) -> dict[str, str]:
         own = ("class_weight", "init", "monotonic_cst", "n_jobs")
         parameters = {name: value for name, value in self.get_params(deep=False).items() if name not in own}
+        if isinstance(locks := parameters.get("lock"), list | tuple | set | frozenset):
+            parameters["lock"] = sorted(locks, key=str) or None
         balanced = True if getattr(self, "class_weight", None) == "balanced" else None
         return _parameters.as_text({**parameters, "model": self._kind, "balanced": balanced})
 
@@ -246,11 +248,15 @@ class Predictor(BaseEstimator):
         table = np.array(X, dtype=object, ndmin=2) if frame is None else frame
         if table.shape[1] != len(kinds):
             _data.require_width(self, table.shape[1])
-        names = list(self._columns) if table.shape[1] == len(kinds) else self._given
+        names = self._given if table.shape[1] != len(kinds) or self._is_reordered() else list(self._columns)
         if isinstance(table, np.ndarray):
             return [(name, _columns.of_cells(table[:, names.index(name)], kind)) for name, kind in kinds]
         series = list(table.iter_columns())
         return [(name, _columns.of_series(name, series[names.index(name)], kind)) for name, kind in kinds]
+
+    def _is_reordered(self) -> bool:
+        """Whether a given system reads the first rows' columns in an order of its own."""
+        return self._given != list(self._columns) and set(self._given) == set(self._columns)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
@@ -262,7 +268,8 @@ class Predictor(BaseEstimator):
         self._model = model
         self._columns = {column: is_text for _, column, is_text in model.sources()}
         self._given = getattr(self, "_given", list(self._columns))
-        self._takes_numbers = model.takes_plain_rows() and len(self._given) == len(self._columns)
+        is_as_given = len(self._given) == len(self._columns) and not self._is_reordered()
+        self._takes_numbers = model.takes_plain_rows() and is_as_given
         history, held_out = model.history(), model.held_out()
         self._has_threshold = model.threshold() is not None
         self.n_rules_ = model.rule_count()
@@ -273,7 +280,7 @@ class Predictor(BaseEstimator):
         self.style_, self.other_style_ = model.style(), other_style and OtherStyle(*other_style)
         self.refinement_ = Refinement._of(model)
         self.feature_importances_ = np.array(model.importance())
-        if len(self._given) > len(self._columns):
+        if not is_as_given:
             shares = dict(zip(self._columns, model.importance(), strict=True))
             self.feature_importances_ = np.array([shares.get(name, 0.0) for name in self._given])
 

@@ -31,12 +31,12 @@ def load(path: Path) -> Any:
     estimator
         Fitted, and of the kind that the file holds. Its parameters are the defaults, but for any threshold.
     """
-    with open(path, "rb") as file:
-        if b'"anfis-clusters"' in (start := file.read(40)):
-            clusters = _native.Clusters((start + file.read()).decode())
-            return (FuzzyCMeans() if "m_" in clusters.attributes() else SubtractiveClustering())._adopt(
-                clusters
-            )
+    if (clusters := _native.Clusters.load(path)) is not None:
+        found = FuzzyCMeans() if "m_" in clusters.attributes() else SubtractiveClustering()
+        # The columns of a file without a header are named by their places.
+        if not all(name.isdigit() for name in clusters.names() or []):
+            found.feature_names_in_ = np.array(clusters.names(), dtype=object)
+        return found._adopt(clusters)
     model = _native.Model.load(path)
     estimator: Any
     if (labels := model.classes()) is not None:

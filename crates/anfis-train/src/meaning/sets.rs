@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use anfis_rules::{Input, Role, RuleBase, Shape, ShapeKind, Words};
+use anfis_rules::{FuzzySet, Input, Role, RuleBase, Shape, ShapeKind, Words};
 
 use super::kept::{MARGIN, MOST_WORDS, Meaning};
 use crate::limits::{Limits, Place};
@@ -26,7 +26,7 @@ impl Meaning {
     pub(super) fn named_sets(&self, input: &Input) -> Vec<usize> {
         let named: Vec<usize> =
             (0..input.sets.len()).filter(|&set| !input.sets[set].name.is_empty()).collect();
-        if self.is_kept && (named.len() <= MOST_WORDS || Words::of(input).is_some()) {
+        if self.is_kept && (named.len() <= MOST_WORDS || words_of(input).is_some()) {
             named
         } else {
             Vec::new()
@@ -40,7 +40,7 @@ impl Meaning {
         let used: HashSet<(usize, usize)> = conditions.map(|it| (it.input, it.set)).collect();
         for (at, input) in base.inputs().iter().enumerate() {
             let is_locked = |set: usize| self.locks.sets.contains(&(at, set));
-            if let Some(words) = Words::of(input).filter(|_| self.is_kept) {
+            if let Some(words) = words_of(input).filter(|_| self.is_kept) {
                 add_words(&mut space, input, &words, is_locked);
                 continue;
             }
@@ -58,12 +58,20 @@ impl Meaning {
             ordered.sort_by(|a, b| a.shape.center().total_cmp(&b.shape.center()));
             let margin = MARGIN * (input.range.1 - input.range.0);
             ordered.iter().for_each(|set| keep_shape(&mut space, set, input.range, margin));
+            keep_ends_covered(&mut space.limits, &ordered, input.range, margin);
             for [lower, higher] in ordered.array_windows() {
                 keep_order(&mut space.limits, lower, higher, margin);
             }
         }
         space
     }
+}
+
+/// The words that an input's sets make, or their upper functions.
+pub(super) fn words_of(input: &Input) -> Option<Words> {
+    let mut upper = input.clone();
+    upper.sets.iter_mut().for_each(|set| set.shape = set.shape.with_lower(None));
+    Words::of(&upper)
 }
 
 fn new_place(space: &mut Space, start: f64, stays: bool) -> Place {
@@ -77,11 +85,15 @@ fn add_set<'a>(space: &mut Space, shape: &'a Shape, stays: impl Fn(usize) -> boo
         places.push(new_place(space, space.coordinates.of(value, role), stays(at)));
     }
     space.owners.extend(places.iter().map(|place| place.coordinate));
-    if let &[scale, lag] = &places[shape.parameters().len()..] {
-        space.limits.keep_within(scale, LOWER_SCALES);
-        space.limits.keep_within(lag, LOWER_LAGS);
-    }
+    keep_lower(&mut space.limits, &places[shape.parameters().len()..]);
     Placed { shape, places }
+}
+
+fn keep_lower(limits: &mut Limits, places: &[Place]) {
+    if let &[scale, lag] = places {
+        limits.keep_within(scale, LOWER_SCALES);
+        limits.keep_within(lag, LOWER_LAGS);
+    }
 }
 
 /// Every corner of these sets is the peak of some word, and moves with it.
@@ -91,8 +103,18 @@ fn add_words(space: &mut Space, input: &Input, words: &Words, is_locked: impl Fn
         locked.flat_map(|(_, set)| &set.shape.parameters()[top(set.shape.kind())]).copied().collect();
     let peaks: Vec<Place> =
         words.peaks.iter().map(|peak| new_place(space, *peak, held.contains(peak))).collect();
-    for &corner in input.sets.iter().flat_map(|set| set.shape.parameters()) {
-        space.owners.push(peaks.iter().find(|peak| peak.start == corner).and_then(|peak| peak.coordinate));
+    for (at, FuzzySet { shape, .. }) in input.sets.iter().enumerate() {
+        for &corner in shape.parameters() {
+            space
+                .owners
+                .push(peaks.iter().find(|peak| peak.start == corner).and_then(|peak| peak.coordinate));
+        }
+        let lower = parameters::of_set(shape).skip(shape.parameters().len());
+        let lower: Vec<Place> = lower
+            .map(|(value, role)| new_place(space, space.coordinates.of(value, role), is_locked(at)))
+            .collect();
+        space.owners.extend(lower.iter().map(|place| place.coordinate));
+        keep_lower(&mut space.limits, &lower);
     }
     peaks.iter().for_each(|&peak| space.limits.keep_within(peak, input.range));
     for &[below, above] in peaks.array_windows() {
@@ -134,6 +156,17 @@ fn keep_shape(space: &mut Space, set: &Placed, range: (f64, f64), margin: f64) {
     positions.iter().filter(|_| range.0 < range.1).for_each(|&place| space.limits.keep_within(place, range));
     for &[below, above] in positions.array_windows() {
         space.limits.keep_apart(below, above, margin);
+    }
+}
+
+/// An outer foot that reaches an end of the range stays out there, or no rule would fire near that end.
+fn keep_ends_covered(limits: &mut Limits, ordered: &[Placed], (low, high): (f64, f64), margin: f64) {
+    let reaches = |foot: f64, end: f64| foot.is_finite() && foot <= end;
+    if let Some(set) = ordered.first().filter(|set| reaches(set.shape.support().0, low)) {
+        limits.keep_apart(set.places[0], Place::fixed(low), margin);
+    }
+    if let Some(set) = ordered.last().filter(|set| reaches(-set.shape.support().1, -high)) {
+        limits.keep_apart(Place::fixed(high), set.places[set.shape.parameters().len() - 1], margin);
     }
 }
 

@@ -4,6 +4,7 @@ use anfis_core::Result;
 use anfis_rules::{Consequent, FuzzySet, Lower, Role, RuleBase, Shape, Words, rounded};
 
 use super::kept::Meaning;
+use super::sets::words_of;
 
 const DIGITS: usize = 4;
 
@@ -87,7 +88,7 @@ impl Meaning {
         }
         for &(input, set) in &self.locks.sets {
             // A locked word holds only its peak, which the ruler has put back.
-            if !(self.is_kept && Words::of(&original.inputs()[input]).is_some()) {
+            if !(self.is_kept && words_of(&original.inputs()[input]).is_some()) {
                 inputs[input].sets[set].shape = original.inputs()[input].sets[set].shape;
             }
         }

@@ -92,6 +92,7 @@ impl Frame {
         let clusters = FuzzyCMeans::new(distinct)
             .fuzzifier(recipe::START_FUZZIFIER)
             .max_iterations(recipe::START_ITERATIONS)
+            .starts(1)
             .seed(seed);
         let clusters = clusters.fit_with(&joint, None, observer)?;
         Ok(clusters

@@ -112,7 +112,8 @@ impl Partitioned {
         let train = |base: &RuleBase| trainer.train(base, job.training, job.checking, job.observer);
         let mut trained = train(&base)?;
         if self.is_type_2 && !base.is_type_2() {
-            trained = train(&type_2::with_lower_functions(&trained.rules)?)?;
+            trained =
+                train(&type_2::with_lower_functions(&trained.rules, &trainer.locked_sets(&trained.rules)?)?)?;
         }
         Ok((trained, trainer))
     }

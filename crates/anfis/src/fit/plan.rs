@@ -118,6 +118,7 @@ impl Plan<'_> {
         record.memory = outcome.memory;
         if let Some((before, after)) = self.given_rules().zip(fitted.rules()) {
             record.refinement = Some(given::refinement(before, after, &schema, given)?);
+            notes.extend(given::notes(before, after, given)?);
         }
         record.checksum = Some(given.checksum());
         for (source, span) in schema.spans() {

@@ -108,7 +108,9 @@ impl Start {
             Self::Given(_) => return "given rules".to_owned(),
             Self::Clusters { clustering, .. } => match clustering {
                 JointClustering::Usual { .. } => (&Kernel::Linear, "c-means"),
-                JointClustering::CMeans(settings) => (settings.chosen_kernel(), "c-means"),
+                JointClustering::CMeans(settings) => {
+                    (settings.chosen_kernel(), settings.chosen_method().name())
+                }
                 JointClustering::Subtractive(settings) => {
                     (settings.chosen_kernel(), "subtractive clustering")
                 }
@@ -138,8 +140,13 @@ impl JointClustering {
             Self::CMeans(settings) => settings.clone(),
         };
         let seed = c_means.chosen_seed().unwrap_or(job.seed);
-        let clusters =
-            c_means.seed(seed).scale(Scale::Range).fit_with(&joint, rows.weights(), job.observer)?;
+        // Training moves the sets anyway, so a better start is seldom worth its time.
+        let starts = c_means.chosen_starts().unwrap_or(1);
+        let clusters = c_means.seed(seed).starts(starts).scale(Scale::Range).fit_with(
+            &joint,
+            rows.weights(),
+            job.observer,
+        )?;
         generate::from_c_means(variables, &clusters, &joint, rows.weights())
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anfis_core::{Error, Locate, Result, ensure, error};
+use anfis_formats::json::clusters;
 use anfis_formats::json::model::{self as file, Contents};
 use anfis_formats::{c, fis, foreign};
 use anfis_model::Inference;
@@ -56,7 +57,10 @@ impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (text, ..) = anfis_disk::guess_encoding(bytes).decode(bytes);
         if text.trim_start().starts_with('{') {
-            return Self::from_json(&text);
+            return Self::from_json(&text).map_err(|cause| match clusters::holds_clusters(text.as_bytes()) {
+                true => error!(Incompatible, "this holds clusters, which only assign rows, and no model"),
+                false => cause,
+            });
         }
         Self::from_rules_as_text(&text).or_else(|cause| foreign::check_text(&text).and(Err(cause)))
     }

@@ -11,7 +11,16 @@ use super::values::{Options, parse};
 use crate::fit::{ClassWeights, default_c_means};
 use crate::{Chiu, Dataset, Estimator, Model, Partition, Schema, Style};
 
-const PARTITIONS: [&str; 6] = ["auto", "grid", "subtractive", "kernel-subtractive", "fcm", "kernel-fcm"];
+const PARTITIONS: [&str; 8] = [
+    "auto",
+    "grid",
+    "subtractive",
+    "kernel-subtractive",
+    "fcm",
+    "kernel-fcm",
+    "gustafson-kessel",
+    "gath-geva",
+];
 const STYLES: [Style; 3] = [Style::Auto, Style::Plain, Style::Precise];
 const TRAINERS: [(&str, Option<Method>); 8] = [
     ("auto", None),

@@ -5,6 +5,6 @@ mod estimator;
 mod table;
 mod values;
 
-pub use self::clustering::Clustering;
+pub use self::clustering::{Clustered, Clustering};
 pub use self::table::{Purpose, SettingInfo};
 pub use self::values::{Options, Setting};

@@ -106,11 +106,26 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
         "partition",
         "NAME",
         FIT,
-        "Where rules come from: auto, grid, subtractive, kernel-subtractive, fcm or kernel-fcm",
+        "Where rules come from: auto, grid, subtractive, kernel-subtractive, fcm, kernel-fcm, \
+         gustafson-kessel or gath-geva",
     )
     .by_default("auto"),
-    setting("method", "NAME", CLUSTER, "subtractive, kernel-subtractive, fcm or kernel-fcm")
-        .by_default("fcm"),
+    setting(
+        "method",
+        "NAME",
+        CLUSTER,
+        "fcm or kernel-fcm for round clusters, gustafson-kessel or gath-geva for long ones, \
+         possibilistic, subtractive or kernel-subtractive",
+    )
+    .by_default("fcm"),
+    switch("noise", CLUSTER, "Add a noise cluster, which takes the outliers"),
+    switch(
+        "standardize_rows",
+        CLUSTER,
+        "Give each row a mean of 0 and a deviation of 1, to cluster patterns",
+    ),
+    setting("distance", "NAME", CLUSTER, "The distance between rows: euclidean or cosine")
+        .by_default("euclidean"),
     setting(
         "trainer",
         "NAME",
@@ -247,4 +262,24 @@ pub(super) const SETTINGS: &[SettingInfo] = &[
     setting("init", "HOW", CLUSTER, "Where c-means starts: k-means++ or subtractive")
         .by_default("k-means++")
         .fine(),
+    setting("starts", "N", CLUSTER, "How many starts c-means tries")
+        .by_default("until several find nothing better")
+        .in_python("n_init")
+        .fine(),
+    setting(
+        "noise_distance",
+        "D",
+        CLUSTER,
+        "The distance, in scaled units, beyond which a row is an outlier",
+    )
+    .by_default("from the clusters' sizes")
+    .fine(),
+    setting(
+        "regularization",
+        "ROWS",
+        FIT_OR_CLUSTER,
+        "How many imaginary rows keep a cluster's shape from going flat",
+    )
+    .by_default("one per column")
+    .fine(),
 ];

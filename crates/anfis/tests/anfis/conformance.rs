@@ -10,7 +10,7 @@ use anfis_testkit::{largest_gap, rmse};
 use crate::{grades, message, waves};
 
 /// Each estimator as its task and named settings.
-const ESTIMATORS: [&str; 30] = [
+const ESTIMATORS: [&str; 35] = [
     "numbers",
     "numbers style=plain",
     "numbers style=precise",
@@ -39,13 +39,18 @@ const ESTIMATORS: [&str; 30] = [
     "clusters method=fcm",
     "clusters method=kernel-fcm",
     "clusters method=fcm init=subtractive kernel=cauchy",
+    "clusters method=gustafson-kessel",
+    "clusters method=gath-geva",
+    "clusters method=possibilistic",
+    "clusters noise=true",
+    "numbers partition=gustafson-kessel",
     "clusters method=subtractive",
     "clusters method=kernel-subtractive",
 ];
 
 enum Fitted {
     Model(Box<Model>),
-    Clusters(Clusters),
+    Clusters(Box<Clusters>),
 }
 
 impl Fitted {
@@ -67,7 +72,7 @@ impl Fitted {
         let options: Options = estimator.split(' ').filter_map(|pair| pair.split_once('=')).collect();
         let data = match estimator.split(' ').next() {
             Some("clusters") => {
-                return options.clustering()?.fit(inputs, weights, observer).map(Self::Clusters);
+                return Ok(Self::Clusters(options.clustering()?.fit(inputs, weights, observer)?.into()));
             }
             Some("classes") => Dataset::classification(inputs, &grades(y))?,
             _ => Dataset::regression(inputs, y)?,
@@ -90,7 +95,9 @@ impl Fitted {
     fn reloaded(&self) -> Self {
         match self {
             Self::Model(model) => Self::Model(Model::from_json(&model.to_json().unwrap()).unwrap().into()),
-            Self::Clusters(clusters) => Self::Clusters(from_json(&to_json(clusters).unwrap()).unwrap()),
+            Self::Clusters(clusters) => {
+                Self::Clusters(from_json(&to_json(clusters).unwrap()).unwrap().into())
+            }
         }
     }
 }

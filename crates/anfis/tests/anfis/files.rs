@@ -41,7 +41,8 @@ fn version_one_clusters_open_whole() {
     {
         let clusters = anfis::formats::clusters::from_json(&text(name)).unwrap();
         assert!((clusters.memberships(&[[1.0, 2.0]]).unwrap()[0][0] - membership).abs() < 1e-12, "{name}");
-        assert!(anfis::formats::clusters::to_json(&clusters).unwrap() == text(name), "{name} lost something");
+        let saved = anfis::formats::clusters::to_json(&clusters).unwrap();
+        assert!(saved == text(name).replace("\"version\":1", "\"version\":2"), "{name} lost something");
     }
 }
 

@@ -55,7 +55,13 @@ fn the_seed_of_an_estimator_reaches_its_parts_unless_they_have_their_own() {
 }
 
 /// Each setting with a value, and the others that it needs.
-const EXAMPLES: [(&str, &str); 50] = [
+const EXAMPLES: [(&str, &str); 56] = [
+    ("noise=true", "clusters=3"),
+    ("noise_distance=0.2", "clusters=3"),
+    ("standardize_rows=true", "clusters=3"),
+    ("distance=cosine", "clusters=3 scale=none"),
+    ("starts=1", "clusters=25"),
+    ("regularization=50", "method=gath-geva clusters=3"),
     ("type_2=true", "trainer=least-squares"),
     ("lock=x1", "epochs=5"),
     ("free=true", "epochs=5"),
