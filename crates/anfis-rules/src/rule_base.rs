@@ -5,7 +5,7 @@ use anfis_core::{Result, Scaling, check, ensure, error};
 
 use crate::{
     Antecedent, Combine, Condition, Connective, Consequent, Defuzzifier, Fallback, FuzzySet, Input, Logic,
-    Output, Reading, Term, Words,
+    Mamdani, Output, Reading, Term, Words,
 };
 
 /// The most rules that a rule base may have.
@@ -152,6 +152,11 @@ impl RuleBase {
     /// The operators.
     pub fn logic(&self) -> Logic {
         self.logic
+    }
+
+    /// Its operators, if it is a Mamdani system.
+    pub fn mamdani(&self) -> Option<Mamdani> {
+        if let Combine::Mamdani(operators) = self.logic().combine { Some(operators) } else { None }
     }
 
     /// The parts, to change and hand back to [`RuleBase::new`].
