@@ -4,7 +4,7 @@ use anfis_core::{
     AsObservations, Error, Observations, Observer, Result, Scale, UncheckedSamples, UncheckedScaling, check,
     parallel,
 };
-use anfis_fcm::{ClusterPasses, FuzzyCMeans, FuzzyClusters, can_compare_shapes};
+use anfis_fcm::{ClusterMethod, ClusterPasses, FuzzyCMeans, FuzzyClusters, can_compare_shapes};
 
 use super::chance::{beats_chance, without_dependence};
 use super::choice::{CountChoice, CountScore, Grouping};
@@ -127,8 +127,13 @@ impl Search<'_> {
         let best = |trials: &[Trial]| highest(trials, |score| score.evidence.unwrap_or(f64::MIN));
         let trials = self
             .trials(1, |trials| round.count.max(best(trials).map_or(1, |it| it.count) + SHAPES_PAST_BEST))?;
-        let is_better = |best: &CountScore| {
-            best.count > if round.grouping == Grouping::Separate { round.count } else { 1 }
+        // Equal volumes can miss the round groups at their count, and then find them with a cluster to spare.
+        let missed_groups = self.settings.chosen_method() == ClusterMethod::GustafsonKessel
+            && trials.iter().any(|it| it.score.count == round.count && it.score.separate < round.count);
+        let is_better = |best: &CountScore| match round.grouping {
+            Grouping::Separate if missed_groups => best.separate > round.count,
+            Grouping::Separate => best.count > round.count,
+            _ => best.count > 1,
         };
         if let Some(best) = best(&trials).filter(is_better)
             && (round.grouping != Grouping::None
